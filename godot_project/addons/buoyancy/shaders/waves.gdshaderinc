@@ -1,0 +1,99 @@
+// The waves of a BuoyancyWater, for any shader. Give the material to the water's `material`, or
+// call its `feed_material` each frame. Positions are in world space.
+//
+// The waves move water sideways, so most functions take a *rest* position: the (x, z) where that
+// water would be on a flat sea. The clock is already in the phases, which the node works out in
+// double precision, so they are as exact after days as after a second.
+
+group_uniforms fed_by_buoyancy_water;
+uniform int buoyancy_wave_count = 0;
+// xy: direction times wavenumber. z: amplitude. w: amplitude times steepness.
+uniform vec4 buoyancy_waves[128];
+uniform float buoyancy_phases[128];
+// The middle of the mean surface.
+uniform vec3 buoyancy_center;
+// xy: the direction of the water's X axis. zw: its size, where 0 is endless.
+uniform vec4 buoyancy_bounds = vec4(1.0, 0.0, 0.0, 0.0);
+// For textures. xy: an offset that follows the current. z: the clock. All wrap at 1024.
+uniform vec3 buoyancy_ripples;
+uniform vec3 buoyancy_color : source_color = vec3(0.03, 0.24, 0.33);
+// Metres between the vertices of the node's mesh, or 0 if they are rings around the camera.
+uniform float buoyancy_cell = 0.25;
+group_uniforms;
+
+const float BUOYANCY_RING_CELLS = 48.0;
+
+float buoyancy_angle(int index, vec2 rest) {
+	return dot(buoyancy_waves[index].xy, rest - buoyancy_center.xz) + buoyancy_phases[index];
+}
+
+// Fades out a wave that samples `spacing` metres apart cannot show.
+float buoyancy_fade(float wavenumber, float spacing) {
+	return 1.0 - smoothstep(0.25 * TAU, 0.5 * TAU, wavenumber * spacing);
+}
+
+// Where the water that rests at `rest` is now. Pass a `spacing` of 0 for every wave in full.
+vec3 buoyancy_position(vec2 rest, float spacing) {
+	vec3 moved = vec3(0.0);
+	for (int i = 0; i < buoyancy_wave_count; i++) {
+		vec4 wave = buoyancy_waves[i];
+		float wavenumber = length(wave.xy);
+		float angle = buoyancy_angle(i, rest);
+		vec2 sideways = wave.xy * (-wave.w / wavenumber * sin(angle));
+		moved += vec3(sideways.x, wave.z * cos(angle), sideways.y) * buoyancy_fade(wavenumber, spacing);
+	}
+	return vec3(rest.x, buoyancy_center.y, rest.y) + moved;
+}
+
+// xyz: the unit normal. w: how much the water is squeezed together, which peaks on crests and is 1
+// where they fold.
+vec4 buoyancy_normal_and_crest(vec2 rest, float spacing) {
+	vec3 along_x = vec3(1.0, 0.0, 0.0);
+	vec3 along_z = vec3(0.0, 0.0, 1.0);
+	for (int i = 0; i < buoyancy_wave_count; i++) {
+		vec4 wave = buoyancy_waves[i];
+		float wavenumber = length(wave.xy);
+		float angle = buoyancy_angle(i, rest);
+		vec2 sideways = wave.xy * (wave.w / wavenumber * cos(angle));
+		vec3 change = vec3(sideways.x, wave.z * sin(angle), sideways.y) * buoyancy_fade(wavenumber, spacing);
+		along_x -= change * wave.x;
+		along_z -= change * wave.y;
+	}
+	vec3 normal = cross(along_z, along_x);
+	return vec4(normalize(normal), 1.0 - normal.y);
+}
+
+// The height of the surface above `point`, as BuoyancyWater.get_water_height gives it.
+float buoyancy_height(vec2 point) {
+	vec2 rest = point;
+	vec3 found = buoyancy_position(rest, 0.0);
+	for (int i = 0; i < 32 && distance(found.xz, point) > 0.0002; i++) {
+		rest += point - found.xz;
+		found = buoyancy_position(rest, 0.0);
+	}
+	return found.y;
+}
+
+// For the node's own mesh. xy: the rest position of a vertex. z: the spacing of its neighbours.
+// Large water is drawn as rings that follow the camera; each snaps to its own grid, so that
+// vertices do not swim, and melts into the next towards its edge.
+vec3 buoyancy_surface_point(vec3 vertex, vec3 camera) {
+	vec2 x_axis = buoyancy_bounds.xy;
+	mat2 to_world = mat2(x_axis, vec2(-x_axis.y, x_axis.x));
+	if (buoyancy_cell > 0.0) {
+		return vec3(buoyancy_center.xz + to_world * vertex.xz, buoyancy_cell);
+	}
+	vec2 eye = (camera.xz - buoyancy_center.xz) * to_world;
+	float cell = vertex.y;
+	vec2 hole = round(eye / (4.0 * cell)) * 4.0;
+	vec2 index = round(eye / (2.0 * cell)) * 2.0 + vertex.xz;
+	index = clamp(index, hole - BUOYANCY_RING_CELLS, hole + BUOYANCY_RING_CELLS);
+	vec2 away = abs(index - eye / cell);
+	float melt = smoothstep(0.6, 0.93, max(away.x, away.y) / BUOYANCY_RING_CELLS);
+	vec2 local = (index - mod(index, 2.0) * melt) * cell;
+
+	away = abs(local - eye);
+	float spacing = 1.5 * max(away.x, away.y) / BUOYANCY_RING_CELLS;
+	vec2 half_size = mix(vec2(1e9), 0.5 * buoyancy_bounds.zw, step(1e-6, buoyancy_bounds.zw));
+	return vec3(buoyancy_center.xz + to_world * clamp(local, -half_size, half_size), max(spacing, 0.125));
+}

@@ -1,0 +1,82 @@
+extends "../support/case.gd"
+## Someone else's ocean, plugged in by the names of its methods.
+
+const OCEAN = """extends Node
+var level = 1.0
+var body
+func height(point):
+	if body:
+		body.is_in_water()
+	return level if not level is float else level + 0.01 * point.x
+func heights(points):
+	return Array(points).map(height)
+func too_few(_points):
+	return PackedFloat32Array()
+func flow(_point):
+	return Vector3(0, 0, 2)
+func no_arguments():
+	return 1.0
+"""
+
+
+func add_ocean():
+	return add(compile(OCEAN).new(), {name = "Ocean"})
+
+
+func add_plugged(methods):
+	var settings = {rest_depth = 0.2, water_height_node = ^"../Ocean", position = berth(0.8)}
+	return add_crate(settings.merged(methods))
+
+
+func test_single_batched_and_velocity_methods_work():
+	var ocean = add_ocean()
+	var single = add_plugged({water_height_method = &"height"})
+	var batched = add_plugged({water_heights_method = &"heights", water_velocity_method = &"flow"})
+	ocean.body = single
+	await seconds(10)
+	check_near(single.position.y, 0.8, 0.001, "the height by the single method")
+	check_near(batched.position.y, 0.92, 0.001, "the height by the batched method")
+	check_near(batched.linear_velocity.z, 2.0, 0.02, "the speed in its current")
+	check(single.sleeping, "it sleeps on still water")
+	ocean.level = 2
+	await seconds(8)
+	check_near(single.position.y, 1.8, 0.001, "the height after a rise to a whole number")
+
+
+func test_a_bad_method_gives_one_error_and_counts_as_dry():
+	add_ocean()
+	for fault in [
+		["water_height_method", "nope", "is not a method"],
+		["water_height_method", "no_arguments", "cannot be called"],
+		["water_height_method", "flow", "(Vector3)"],
+		["water_heights_method", "too_few", "returned []"],
+	]:
+		expect_message(["ERROR", "/root/Test/"] + fault)
+		var body = add_plugged({fault[0]: fault[1]})
+		await seconds(1)
+		check(not body.is_in_water() and body.position.y < -3, "it falls with " + fault[1])
+
+
+func test_it_recovers_from_a_nan():
+	var ocean = add_ocean()
+	var body = add_plugged({water_height_method = &"height"})
+	expect_message(["returned nan"])
+	ocean.level = NAN
+	await ticks(10)
+	check(not body.is_in_water(), "it is dry")
+	ocean.level = 1.0
+	await seconds(8)
+	check_near(body.position.y, 0.8, 0.001, "its height")
+
+
+func test_a_spike_of_one_tick_does_not_throw_it():
+	var ocean = add_ocean()
+	var body = add_plugged({water_height_method = &"height", can_sleep = false, max_depth = 100})
+	await seconds(1)
+	var heard = record_signals(body)
+	for spike in [5.0, -5.0]:
+		ocean.level += spike
+		await ticks(1)
+		ocean.level -= spike
+		check_between(await peak(1, func(): return absf(body.position.y - 0.8)), 0, 0.001, "the jolt")
+	check_equal(heard, [], "the signals")

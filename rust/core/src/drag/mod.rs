@@ -1,0 +1,112 @@
+//! Drag: the damping pairs that switch at the surface, and drag along the body's own axes.
+
+mod builtin;
+mod json;
+
+use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+pub use builtin::BUILTIN_NAMES;
+pub use json::{FORMAT_VERSION, MAX_JSON_BYTES, PresetError};
+
+use crate::limits::{Limit, OutOfRange};
+use crate::{Body, Push};
+
+/// Damping rates are per second; this one stops a body within a tick at any tick rate.
+const MAX_RATE: f64 = 1e6;
+/// Linear damping while wet.
+pub const UNDERWATER_DRAG: Limit = Limit::new("underwater_drag", 0.0, MAX_RATE, 3.0);
+/// Angular damping while wet.
+pub const UNDERWATER_ANGULAR_DRAG: Limit = Limit::new("underwater_angular_drag", 0.0, MAX_RATE, 1.0);
+/// Linear damping while dry.
+pub const AIR_DRAG: Limit = Limit::new("air_drag", 0.0, MAX_RATE, 0.0);
+/// Angular damping while dry.
+pub const AIR_ANGULAR_DRAG: Limit = Limit::new("air_angular_drag", 0.0, MAX_RATE, 0.05);
+const AXIS_DRAG: [Limit; 3] = [
+    Limit::new("axis_drag.x", 0.0, MAX_RATE, 0.0),
+    Limit::new("axis_drag.y", 0.0, MAX_RATE, 0.0),
+    Limit::new("axis_drag.z", 0.0, MAX_RATE, 0.0),
+];
+
+/// How water and air slow a body. Rates are per second and do not depend on mass.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DragPreset {
+    /// Linear damping while wet.
+    pub underwater_drag: f64,
+    /// Angular damping while wet.
+    pub underwater_angular_drag: f64,
+    /// Linear damping while dry.
+    pub air_drag: f64,
+    /// Angular damping while dry.
+    pub air_angular_drag: f64,
+    /// More linear damping while wet, along the body's X (sideways), Y (up) and Z (forward).
+    pub axis_drag: DVec3,
+}
+
+impl Default for DragPreset {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+/// The damping that an engine applies as `velocity *= 1 - rate * dt`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Damping {
+    /// Per second.
+    pub linear: f32,
+    /// Per second.
+    pub angular: f32,
+}
+
+impl DragPreset {
+    const DEFAULT: Self = Self {
+        underwater_drag: UNDERWATER_DRAG.default,
+        underwater_angular_drag: UNDERWATER_ANGULAR_DRAG.default,
+        air_drag: AIR_DRAG.default,
+        air_angular_drag: AIR_ANGULAR_DRAG.default,
+        axis_drag: DVec3::ZERO,
+    };
+
+    /// The damping pair for a body that is wet or dry.
+    pub fn damping(&self, wet: bool) -> Damping {
+        let (linear, angular) = if wet {
+            (self.underwater_drag, self.underwater_angular_drag)
+        } else {
+            (self.air_drag, self.air_angular_drag)
+        };
+        Damping { linear: linear as f32, angular: angular as f32 }
+    }
+
+    /// Brings each value into its range, and calls `report` for those that were outside it.
+    pub fn mend(&mut self, mut report: impl FnMut(OutOfRange)) {
+        for (limit, value) in [
+            (UNDERWATER_DRAG, &mut self.underwater_drag),
+            (UNDERWATER_ANGULAR_DRAG, &mut self.underwater_angular_drag),
+            (AIR_DRAG, &mut self.air_drag),
+            (AIR_ANGULAR_DRAG, &mut self.air_angular_drag),
+            (AXIS_DRAG[0], &mut self.axis_drag.x),
+            (AXIS_DRAG[1], &mut self.axis_drag.y),
+            (AXIS_DRAG[2], &mut self.axis_drag.z),
+        ] {
+            if let Err(fault) = limit.check(*value) {
+                report(fault);
+                *value = limit.mend(*value);
+            }
+        }
+    }
+}
+
+/// Adds the drag on a wet body that the engine's own `damping` leaves out.
+///
+/// An engine damps against the world. Adding mass × rate × flow makes it damp against the water.
+/// `axis_drag` then takes its share of the speed that is left, so that the two together never
+/// reverse the motion.
+pub fn add_water_drag(push: &mut Push, body: &Body, damping: Damping, axis_drag: Vec3, flow: Vec3, dt: f32) {
+    let mass = push.carried.unwrap_or(body.inertia).mass;
+    let rate = damping.linear.min(1.0 / dt);
+    let slip = body.rotation.transpose() * (body.linear_velocity - flow);
+    let axis_rate = axis_drag.min(Vec3::splat(1.0 / dt - rate));
+    push.force += mass * (rate * flow - body.rotation * (axis_rate * slip));
+}

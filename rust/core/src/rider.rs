@@ -1,0 +1,75 @@
+//! The forces between a walking character and the body under its feet.
+//!
+//! A character controller has no mass, so an engine treats it as both weightless and unstoppable.
+//! These functions give it the effect of a real mass.
+
+use glam::{Affine3A, Vec3};
+
+use crate::Body;
+use crate::limits::Limit;
+
+/// Kilograms.
+pub const MASS: Limit = Limit::new("mass", 0.0, 1e6, 80.0);
+/// Seconds for which an airborne rider still moves with the deck.
+pub const AIRBORNE_CARRY_TIME: f32 = 2.0;
+
+/// Seconds over which the knees pass a landing on to the deck.
+const LANDING_TIME: f32 = 0.1;
+/// The hardest sideways push, as a share of the rider's weight: about what shoes can hold.
+const PUSH_SHARE: f32 = 0.5;
+
+/// The mass with which a rider presses on a deck. More than the deck's own would throw it about.
+pub fn pressing_mass(rider_mass: f32, deck: &Body) -> f32 {
+    rider_mass.min(deck.inertia.mass)
+}
+
+/// A rider's weight and landings.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footing {
+    /// N·s of the last landing that the deck has yet to receive.
+    impulse: f32,
+    /// Newtons at which it receives them.
+    landing_force: f32,
+}
+
+impl Footing {
+    /// The rider meets the deck at the end of `arm`, closing at `speed`. They stay together, so
+    /// the impulse is that of a plastic collision: the reduced mass times the speed.
+    pub fn land(&mut self, rider_mass: f32, deck: &Body, arm: Vec3, speed: f32) {
+        let (rider, deck) = (pressing_mass(rider_mass, deck), deck.mass_at(arm, Vec3::Y));
+        self.impulse = speed.max(0.0) * rider * deck / (rider + deck);
+        self.landing_force = self.impulse / LANDING_TIME;
+    }
+
+    /// The force on the deck for one tick, where `gravity` acts on the rider.
+    pub fn press(&mut self, rider_mass: f32, deck: &Body, gravity: Vec3, dt: f32) -> Vec3 {
+        let landing = self.landing_force.min(self.impulse / dt);
+        self.impulse = (self.impulse - landing * dt).max(0.0);
+        gravity * pressing_mass(rider_mass, deck) + Vec3::NEG_Y * landing
+    }
+}
+
+/// The force of a rider who walks at `speed` into `body`, along the unit vector `direction` at the
+/// end of `arm`. It ends at the speed that the two would share after a plastic collision.
+pub fn shove(rider_mass: f32, body: &Body, arm: Vec3, direction: Vec3, speed: f32, dt: f32) -> Vec3 {
+    let shared_speed = speed * rider_mass / (rider_mass + body.inertia.mass);
+    let lacking = shared_speed - body.velocity_at(arm).dot(direction);
+    let hardest = PUSH_SHARE * rider_mass * body.gravity.length();
+    direction * (body.mass_at(arm, direction) * lacking / dt).min(hardest).max(0.0)
+}
+
+/// How far a point at `position` moves, and how many radians it turns about the vertical, when it
+/// rides a deck from one pose to the next.
+pub fn carry(before: &Affine3A, after: &Affine3A, position: Vec3) -> (Vec3, f32) {
+    let turn = after.matrix3 * before.matrix3.inverse();
+    // Differences first: a sum of world positions would round away a slow deck's movement.
+    let arm = position - Vec3::from(before.translation);
+    let shift = Vec3::from(after.translation - before.translation) + (turn * arm - arm);
+    let heading = |pose: &Affine3A| {
+        // Of the deck's two horizontal axes, the sum is steady under heel and trim alike.
+        let (x, z) = (pose.matrix3.x_axis, pose.matrix3.z_axis);
+        glam::Vec2::new(x.x + z.z, z.x - x.z)
+    };
+    let yaw = heading(before).angle_to(heading(after));
+    (shift, if yaw.is_finite() { yaw } else { 0.0 })
+}

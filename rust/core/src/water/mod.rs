@@ -1,0 +1,185 @@
+//! Water: a level, optional bounds, a current and Gerstner waves.
+
+mod lanes;
+mod sea;
+mod spike;
+mod wave;
+mod wind;
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+
+pub use sea::{LocalWave, MAX_SEA_WAVES, Sea};
+pub use spike::SpikeFilter;
+pub use wave::{MAX_LISTED_WAVES, Wave, WaveError};
+pub use wind::Wind;
+
+use crate::WaterSample;
+use crate::limits::Limit;
+
+/// kg/m³.
+pub const DENSITY: Limit = Limit::new("density", 1e-3, 1e6, 1000.0);
+/// Metres; 0 is bottomless.
+pub const DEPTH: Limit = Limit::new("depth", 0.0, 1e6, 0.0);
+/// Metres; 0 is endless.
+pub const SIZE: [Limit; 2] = [Limit::new("size.x", 0.0, 1e7, 0.0), Limit::new("size.y", 0.0, 1e7, 0.0)];
+/// m/s.
+pub const CURRENT: [Limit; 3] = [
+    Limit::new("current.x", -200.0, 200.0, 0.0),
+    Limit::new("current.y", -200.0, 200.0, 0.0),
+    Limit::new("current.z", -200.0, 200.0, 0.0),
+];
+/// Seconds. At the limit, 300 years, a double still resolves two microseconds.
+pub const TIME: Limit = Limit::new("time", -1e10, 1e10, 0.0);
+
+/// Metres by which bounds overlap, so that rounding leaves no dry seam between two waters.
+const SEAM: f32 = 2e-3;
+
+/// One body of water at one moment.
+#[derive(Clone, Debug)]
+pub struct Water {
+    /// The middle of the mean surface, in world space.
+    pub center: Vec3,
+    /// The world's (x, z) direction of the first side of `size`; a unit vector.
+    pub axis: Vec2,
+    /// Metres. A side of 0 is endless.
+    pub size: Vec2,
+    /// Metres from the mean surface to the bottom. 0 is bottomless.
+    pub depth: f32,
+    /// kg/m³.
+    pub density: f32,
+    /// m/s, in world axes.
+    pub current: Vec3,
+    /// The waves, if it has any.
+    pub sea: Option<Arc<Sea>>,
+    /// The waves' clock, in seconds.
+    pub time: f64,
+    /// Where the world's origin lies on the sea. It changes when a game shifts its origin.
+    pub sea_origin: DVec2,
+}
+
+impl Water {
+    /// Endless, still fresh water.
+    pub fn flat(level: f32) -> Self {
+        Self {
+            center: Vec3::Y * level,
+            axis: Vec2::X,
+            size: Vec2::ZERO,
+            depth: 0.0,
+            density: DENSITY.default as f32,
+            current: Vec3::ZERO,
+            sea: None,
+            time: 0.0,
+            sea_origin: DVec2::ZERO,
+        }
+    }
+
+    /// Whether it has neither waves nor a current.
+    pub fn is_still(&self) -> bool {
+        self.sea.is_none() && self.current == Vec3::ZERO
+    }
+
+    /// Whether some point within `margin` of `point` may be in or above this water.
+    pub fn reaches(&self, point: Vec3, margin: f32) -> bool {
+        let offset = point - self.center;
+        let within = |side: f32, along: f32| side <= 0.0 || along.abs() <= 0.5 * side + margin + SEAM;
+        within(self.size.x, offset.xz().dot(self.axis))
+            && within(self.size.y, offset.xz().dot(self.axis.perp()))
+            && (self.depth <= 0.0 || offset.y >= -self.depth - margin)
+    }
+
+    /// Whether it covers the same space as `other`, waves aside.
+    pub fn has_bounds_of(&self, other: &Self) -> bool {
+        (self.center, self.axis, self.size, self.depth) == (other.center, other.axis, other.size, other.depth)
+    }
+
+    /// The world height of the surface above or below `point`, whatever the bounds.
+    pub fn height(&self, point: Vec3) -> f64 {
+        let waves = self.sea.as_ref().map_or(0.0, |sea| sea.height(self.on_sea(point), self.time));
+        f64::from(self.center.y) + waves
+    }
+
+    /// The surface's unit normal above or below `point`.
+    pub fn normal(&self, point: Vec3) -> Vec3 {
+        self.sea.as_ref().map_or(DVec3::Y, |sea| sea.normal(self.on_sea(point), self.time)).as_vec3()
+    }
+
+    /// The water at `point`, whatever the bounds. This is the plain version of [`Self::sample`].
+    pub fn sample_at(&self, point: Vec3) -> WaterSample {
+        let height = point.y - self.center.y;
+        let sample = match &self.sea {
+            Some(sea) => sea.sample(self.on_sea(point), f64::from(height), self.time),
+            None => WaterSample::still(-height),
+        };
+        WaterSample { velocity: sample.velocity + self.current, ..sample }
+    }
+
+    /// The water at `origin` plus each of `offsets`, whatever the bounds.
+    pub fn sample(&self, origin: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
+        let depth = self.center.y - origin.y;
+        if let Some(sea) = &self.sea {
+            let patch = lanes::Patch { sea, origin: self.on_sea(origin), time: self.time, depth };
+            patch.sample(self.current, offsets, samples);
+        } else {
+            for (sample, offset) in samples.iter_mut().zip(offsets) {
+                *sample = WaterSample { velocity: self.current, ..WaterSample::still(depth - offset.y) };
+            }
+        }
+    }
+
+    /// Where `point` lies on the sea.
+    pub fn on_sea(&self, point: Vec3) -> DVec2 {
+        point.xz().as_dvec2() + self.sea_origin
+    }
+}
+
+/// What the bounds of a water mean for a body that straddles them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edge {
+    /// A point outside every water is dry. Right for floaters, which are independent.
+    Sharp,
+    /// The waters that reach this point, relative to the origin, go on past their bounds. A hull
+    /// needs that: with one end dry, the pressure on the other would fire it out of the water.
+    Around(Vec3),
+}
+
+/// Samples several waters at `origin` plus each of `offsets`. A point takes the one that it is
+/// deepest in. Returns the water that holds the deepest point, if any point is in or above one.
+pub fn sample_waters<'a>(
+    waters: impl Iterator<Item = &'a Water> + Clone,
+    edge: Edge,
+    origin: Vec3,
+    offsets: &[Vec3],
+    samples: &mut [WaterSample],
+) -> Option<&'a Water> {
+    let holds_body = |water: &Water| matches!(edge, Edge::Around(center) if water.reaches(origin + center, 0.0));
+    samples.fill(WaterSample::DRY);
+    if edge != Edge::Sharp && !waters.clone().any(holds_body) {
+        return None;
+    }
+    let mut deepest: Option<(&Water, f32)> = None;
+    for water in waters.clone() {
+        let holds_body = holds_body(water);
+        let claims = |point: Vec3| {
+            water.reaches(point, 0.0) || (holds_body && !waters.clone().any(|other| other.reaches(point, 0.0)))
+        };
+        const BATCH: usize = 32;
+        let mut batch = [WaterSample::DRY; BATCH];
+        for (offsets, samples) in offsets.chunks(BATCH).zip(samples.chunks_mut(BATCH)) {
+            if !offsets.iter().any(|&offset| claims(origin + offset)) {
+                continue;
+            }
+            water.sample(origin, offsets, &mut batch[..offsets.len()]);
+            for ((best, sample), &offset) in samples.iter_mut().zip(&batch).zip(offsets) {
+                if sample.depth > best.depth && claims(origin + offset) {
+                    *best = *sample;
+                    if deepest.is_none_or(|(_, depth)| sample.depth > depth) {
+                        deepest = Some((water, sample.depth));
+                    }
+                }
+            }
+        }
+    }
+    deepest.map(|(water, _)| water)
+}

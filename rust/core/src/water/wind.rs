@@ -1,0 +1,128 @@
+//! A fully developed wind sea, after the Pierson-Moskowitz spectrum:
+//! S(ω) = α g² ω⁻⁵ exp(−β (g / (U ω))⁴).
+//!
+//! Changing a wave's length or direction would make the surface jump, the more so the farther
+//! from the origin and the later. So the seed fixes a bank of waves of every length and direction,
+//! and the wind sets only their amplitudes, which fade smoothly to zero away from its peak.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::DVec2;
+
+use super::Wave;
+use crate::limits::Limit;
+
+const ALPHA: f64 = 8.1e-3;
+const BETA: f64 = 0.74;
+
+/// Only frequencies between these multiples of the peak's are used. They hold 98% of the energy,
+/// and the amplitudes are scaled to make up the rest.
+const BAND: (f64, f64) = (0.65, 3.0);
+/// How many waves of the bank, of any direction, fall within the band.
+pub(super) const WAVES_IN_BAND: usize = 63;
+/// rad/s of the bank's first wave, which is 6 km long.
+const LOWEST_FREQUENCY: f64 = 0.1;
+/// Successive waves turn by the golden angle, which spreads any run of them evenly.
+const GOLDEN_TURN: f64 = 0.381_966_011_250_105_1;
+/// The most Σ steepness · k · amplitude that the wind makes. Crests fold over at 1.
+const MOST_SHARPNESS: f64 = 0.69;
+/// m/s. Below it the waves would be under a millimetre high.
+const LEAST_SPEED: f64 = 0.2;
+
+/// The wind that raises a sea.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wind {
+    /// m/s, 19.5 m above the water.
+    pub speed: f64,
+    /// Radians from +X towards +Z of the direction that the waves travel in.
+    pub direction: f64,
+    /// Radians to either side of `direction` within which waves travel.
+    pub spread: f64,
+    /// Picks one of the seas that this wind could raise.
+    pub seed: i64,
+}
+
+impl Default for Wind {
+    fn default() -> Self {
+        Self { speed: Self::SPEED.default, direction: Self::DIRECTION.default, spread: Self::SPREAD.default, seed: 0 }
+    }
+}
+
+impl Wind {
+    /// m/s.
+    pub const SPEED: Limit = Limit::new("wind_speed", 0.0, 50.0, 0.0);
+    /// Radians.
+    pub const DIRECTION: Limit = Limit::new("wind_direction", -1e6, 1e6, 0.0);
+    /// Radians.
+    pub const SPREAD: Limit = Limit::new("wind_spread", 0.0, PI + 1e-6, PI / 3.0);
+    /// Radians; 20°. A narrower spread would leave too few waves of the bank, and acts as this.
+    pub const NARROWEST_SPREAD: f64 = PI / 9.0;
+
+    /// Four standard deviations of the surface's height: 0.209 U² / g.
+    pub fn significant_height(&self, gravity: f64) -> f64 {
+        2.0 * (ALPHA / BETA).sqrt() * self.speed * self.speed / gravity
+    }
+
+    /// The waves that it raises.
+    pub fn waves(&self, gravity: f64) -> Vec<Wave> {
+        if self.speed < LEAST_SPEED {
+            return Vec::new();
+        }
+        let peak = (0.8 * BETA).powf(0.25) * gravity / self.speed;
+        let spacing = (BAND.1 / BAND.0).ln() / WAVES_IN_BAND as f64;
+        let first = ((BAND.0 * peak / LOWEST_FREQUENCY).ln() / spacing).floor() as i64;
+
+        // Until they are scaled, the amplitudes hold shares of the energy.
+        let mut waves: Vec<Wave> = (first..=first + WAVES_IN_BAND as i64)
+            .map(|index| {
+                let frequency = LOWEST_FREQUENCY * (spacing * (index as f64 + self.random(index, 0))).exp();
+                let angle = TAU * (index as f64 * GOLDEN_TURN + self.random(0, 1));
+                Wave {
+                    wavelength: TAU * gravity / (frequency * frequency),
+                    amplitude: frequency_share(frequency / peak) * self.direction_share(angle),
+                    direction: DVec2::from_angle(angle),
+                    steepness: 1.0,
+                    phase: TAU * self.random(index, 2),
+                }
+            })
+            .filter(|wave| wave.amplitude > 0.0)
+            .collect();
+
+        let total: f64 = waves.iter().map(|wave| wave.amplitude).sum();
+        let variance = (self.significant_height(gravity) / 4.0).powi(2);
+        for wave in &mut waves {
+            wave.amplitude = (2.0 * variance * wave.amplitude / total).sqrt();
+        }
+        let sharpness: f64 = waves.iter().map(|wave| TAU / wave.wavelength * wave.amplitude).sum();
+        for wave in &mut waves {
+            wave.steepness = (MOST_SHARPNESS / sharpness).min(1.0);
+        }
+        waves
+    }
+
+    /// Cosine-squared spreading, narrowed to `spread`.
+    fn direction_share(&self, angle: f64) -> f64 {
+        let off_wind = ((angle - self.direction + PI).rem_euclid(TAU) - PI).abs();
+        let share = off_wind / self.spread.max(Self::NARROWEST_SPREAD);
+        if share < 1.0 { (0.5 * PI * share).cos().powi(2) } else { 0.0 }
+    }
+
+    /// A number in 0..1, by SplitMix64's mixing function. It is spelled out here because saved
+    /// seeds must give the same sea for ever, which no general-purpose generator promises.
+    fn random(&self, index: i64, stream: u64) -> f64 {
+        let mix = |value: u64| {
+            let z = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+            let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+            z ^ (z >> 31)
+        };
+        (mix(mix(mix(self.seed as u64) ^ index as u64) ^ stream) >> 11) as f64 / (1u64 << 53) as f64
+    }
+}
+
+/// ω S(ω), the energy per step of log frequency, at `ratio` times the peak frequency. It is faded
+/// out at the ends of the band, so that waves come and go unseen.
+fn frequency_share(ratio: f64) -> f64 {
+    let fade = ((ratio - BAND.0) / 0.05).clamp(0.0, 1.0) * ((BAND.1 - ratio) / 0.4).clamp(0.0, 1.0);
+    fade * fade * ratio.powi(-4) * (-1.25 * ratio.powi(-4)).exp()
+}

@@ -1,0 +1,103 @@
+//! From the body's floater settings to the core's.
+
+use buoyancy_core::floaters::{FLOATING_POWER, LiftSettings, MAX_DEPTH, MAX_FLOATERS, REST_DEPTH};
+use glam::Vec3;
+use godot::builtin::AnyArray;
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
+use godot::prelude::*;
+use godot::register::property::SimpleVar;
+
+use super::BuoyantBody;
+use crate::problems::Problems;
+use crate::rigid;
+
+/// Metres from the body's origin.
+const FARTHEST_FLOATER: f32 = 1e5;
+
+impl BuoyantBody {
+    pub(super) fn lift_settings(&self, problems: &mut Problems) -> LiftSettings {
+        LiftSettings {
+            floating_power: problems.mend(FLOATING_POWER, self.floating_power) as f32,
+            rest_depth: problems.mend(REST_DEPTH, self.rest_depth) as f32,
+            max_depth: problems.mend(MAX_DEPTH, self.max_depth) as f32,
+        }
+    }
+
+    /// Fills `points` with the floaters' positions, in metres along the body's axes.
+    pub(super) fn find_floaters(&self, points: &mut Vec<Vec3>, problems: &mut Problems) {
+        let node = self.base();
+        let (id, scale) = (node.instance_id(), rigid::scale_of(&node));
+        if self.floaters.0.len() > MAX_FLOATERS {
+            let count = self.floaters.0.len();
+            let text = format!(
+                "floaters has {count} entries, and only the first {MAX_FLOATERS} are used. Remove the rest."
+            );
+            problems.warn("floater count", text);
+        }
+
+        points.clear();
+        let mut any_path = false;
+        for (index, path) in self.floaters.0.iter_shared().take(MAX_FLOATERS).enumerate() {
+            any_path |= !path.is_empty();
+            match locate(&node, id, &path) {
+                Ok(point) => points.push(scale.transform_point3(point)),
+                Err((cause, remedy)) => {
+                    let shown = if path.is_empty() { String::new() } else { format!(" (\"{path}\")") };
+                    let slot = format!("floaters[{index}]{shown}");
+                    problems.warn(&slot, format!("{slot} {cause}, so it is skipped. {remedy}, or remove the entry."));
+                }
+            }
+        }
+        if !any_path {
+            points.push(Vec3::ZERO);
+        }
+    }
+}
+
+/// A floater's local position, or the cause and the remedy.
+fn locate(body: &Node, id: InstanceId, path: &NodePath) -> Result<Vec3, (&'static str, &'static str)> {
+    const PICK: &str = "Pick a Marker3D inside the body";
+    if path.is_empty() {
+        return Err(("is empty", PICK));
+    }
+    let node = rigid::find(body, path).ok_or(("leads to no node", PICK))?;
+    let node = node.try_cast::<Node3D>().map_err(|_| ("is not a Node3D", PICK))?;
+    let transform = rigid::transform_within(&node, id)
+        .ok_or(("does not move with the body", "Put it inside the body with Top Level off"))?;
+    let point = Vec3::from(transform.translation);
+    let near = point.length() <= FARTHEST_FLOATER;
+    near.then_some(point).ok_or(("is not within 100 km of the body", "Mend its position"))
+}
+
+/// An `Array[NodePath]` that can be assigned an untyped array too, as a script's own typed
+/// properties can. What is no path becomes an empty slot.
+#[derive(Clone, Debug, Default)]
+pub struct FloaterPaths(pub Array<NodePath>);
+
+impl GodotConvert for FloaterPaths {
+    type Via = AnyArray;
+
+    fn godot_shape() -> GodotShape {
+        Array::<NodePath>::godot_shape()
+    }
+}
+
+impl ToGodot for FloaterPaths {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> AnyArray {
+        self.0.clone().upcast_any_array()
+    }
+}
+
+impl FromGodot for FloaterPaths {
+    fn try_from_godot(paths: AnyArray) -> Result<Self, ConvertError> {
+        Ok(Self(paths.try_cast_array().unwrap_or_else(|paths| {
+            paths.iter_shared().map(|path| path.try_to_relaxed::<NodePath>().unwrap_or_default()).collect()
+        })))
+    }
+}
+
+impl SimpleVar for FloaterPaths {}
+impl Export for FloaterPaths {}

@@ -1,0 +1,301 @@
+//! The `BuoyantBody` class, as users see it. `simulation` does the work.
+
+mod drag;
+mod floater_nodes;
+mod link;
+mod model;
+mod overrides;
+mod simulation;
+mod slumber;
+mod warnings;
+
+use buoyancy_core::drag as drag_limits;
+use buoyancy_core::floaters::{FLOATING_POWER, MAX_DEPTH, REST_DEPTH};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{IRigidBody3D, RigidBody3D};
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use godot::signal::ConnectHandle;
+
+use crate::drag_preset::BuoyancyDragPreset;
+use crate::problems::WarningWatch;
+use crate::tick::in_editor;
+use crate::water::WaterChoice;
+use floater_nodes::FloaterPaths;
+use simulation::Simulation;
+
+/// A rigid body that floats.
+///
+/// On each physics tick, every floater that is under water is pushed up in proportion to its
+/// depth. A crate is its own floater; a boat has markers at bow, stern, port and starboard.
+/// Give it a real [member RigidBody3D.mass] and a [member rest_depth], and add a [BuoyancyWater] to
+/// the level.
+///
+/// The body sets its own [member RigidBody3D.linear_damp] and [member RigidBody3D.angular_damp]
+/// when it enters or leaves the water; edit the drag values instead. A script on it may define
+/// `_ready`, `_physics_process` and `_integrate_forces` as usual.
+#[derive(GodotClass)]
+#[class(tool, init, base = RigidBody3D)]
+pub struct BuoyantBody {
+    /// The points that the water pushes up: Node3Ds inside this body, such as markers on the bottom
+    /// of a hull. If the list is empty, the body's origin is the one floater. Floaters that are
+    /// moved, added or freed at run time are noticed within 8 physics ticks.
+    #[export_group(name = "Floaters")]
+    #[export]
+    #[var(set)]
+    floaters: FloaterPaths,
+
+    /// Above 0, the floaters rest this far below the surface at any mass, and
+    /// [member floating_power] is not used.
+    #[export(range = (0.0, 2.0, 0.001, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = REST_DEPTH.default)]
+    rest_depth: f64,
+
+    /// The upward force on each floater, in newtons per metre of depth. It must grow with the
+    /// body's mass, so [member rest_depth] is usually easier.
+    #[export(range = (0.0, 1000.0, 0.001, or_greater, suffix = "N/m"))]
+    #[var(set)]
+    #[init(val = FLOATING_POWER.default)]
+    floating_power: f64,
+
+    /// Lift stops growing below this depth, so that an overloaded boat sinks and one released from
+    /// deep down does not leap out. 0 means three times [member rest_depth] if that is set, and
+    /// otherwise no limit.
+    #[export(range = (0.0, 5.0, 0.001, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = MAX_DEPTH.default)]
+    max_depth: f64,
+
+    /// The water to float on: a [BuoyancyWater], or any Node3D, whose global Y is then the water
+    /// level. If empty, the body floats on whichever water of the group `buoyancy_water` it is in.
+    /// Every [BuoyancyWater] is in that group.
+    #[export_group(name = "Water")]
+    #[export]
+    #[var(set)]
+    water_height_node: NodePath,
+
+    /// For an ocean of your own: the name of a method of [member water_height_node] that takes a
+    /// world position (Vector3) and returns the world height of the surface there (float).
+    #[export]
+    #[var(set)]
+    water_height_method: StringName,
+
+    /// A faster form of [member water_height_method], used in its place: it takes a
+    /// PackedVector3Array and returns an array with one height for each position.
+    #[export]
+    #[var(set)]
+    water_heights_method: StringName,
+
+    /// The name of a method of [member water_height_node] that takes a world position and returns
+    /// the water's velocity there (Vector3), so that currents carry the body.
+    #[export]
+    #[var(set)]
+    water_velocity_method: StringName,
+
+    /// Takes the place of the four drag values, and adds drag along the body's own axes. Quick Load
+    /// offers crate, buoy, raft, boat and ship.
+    #[export_group(name = "Drag")]
+    #[export]
+    #[var(set)]
+    drag_preset: Option<Gd<BuoyancyDragPreset>>,
+
+    /// Linear damping while the body is in the water, relative to the water.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "/s"))]
+    #[var(set)]
+    #[init(val = drag_limits::UNDERWATER_DRAG.default)]
+    underwater_drag: f64,
+
+    /// Angular damping while the body is in the water.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "/s"))]
+    #[var(set)]
+    #[init(val = drag_limits::UNDERWATER_ANGULAR_DRAG.default)]
+    underwater_angular_drag: f64,
+
+    /// Linear damping while the body is out of the water. The project's default is not added.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "/s"))]
+    #[var(set)]
+    #[init(val = drag_limits::AIR_DRAG.default)]
+    air_drag: f64,
+
+    /// Angular damping while the body is out of the water. The project's default is not added.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "/s"))]
+    #[var(set)]
+    #[init(val = drag_limits::AIR_ANGULAR_DRAG.default)]
+    air_angular_drag: f64,
+
+    simulation: Simulation,
+    preset_connection: Option<ConnectHandle>,
+    warning_watch: WarningWatch,
+    base: Base<RigidBody3D>,
+}
+
+#[godot_api]
+impl IRigidBody3D for BuoyantBody {
+    // A script on the node would silence `physics_process` and the other virtuals. Notifications
+    // always arrive, and the internal one survives the script's `set_physics_process(false)`.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        use Node3DNotification as N;
+        match what {
+            N::INTERNAL_PHYSICS_PROCESS => self.tick(),
+            N::ENTER_TREE | N::EXTENSION_RELOADED if in_editor() => self.base_mut().set_process_internal(true),
+            N::INTERNAL_PROCESS => self.watch_warnings(),
+            N::ENTER_TREE => self.start(),
+            N::EXIT_TREE => self.stop(),
+            N::PAUSED => self.on_paused(),
+            N::UNPAUSED => self.on_unpaused(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_warnings()
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let applies = match property.property_name.to_string().as_str() {
+            "linear_damp" | "linear_damp_mode" | "angular_damp" | "angular_damp_mode" => {
+                property.usage |= PropertyUsageFlags::READ_ONLY;
+                true
+            }
+            "floating_power" => self.rest_depth <= 0.0,
+            "water_height_method" | "water_heights_method" | "water_velocity_method" => {
+                !self.water_height_node.is_empty()
+            }
+            "underwater_drag" | "underwater_angular_drag" | "air_drag" | "air_angular_drag" => {
+                self.drag_preset.is_none()
+            }
+            _ => true,
+        };
+        crate::editor::show_if(applies, property);
+    }
+}
+
+#[godot_api]
+impl BuoyantBody {
+    /// Emitted when the body goes from dry to wet. Like the other signals, it is emitted after all
+    /// nodes have had their physics tick, so a handler may edit the body or call `queue_free`.
+    #[signal]
+    fn entered_water();
+
+    /// Emitted when the last wet part of the body leaves the water.
+    #[signal]
+    fn exited_water();
+
+    /// Emitted when part of the body hits the water at 1 m/s or more, at most four times a second.
+    /// `point` is on the surface, in world space, and `speed` is in m/s, relative to the water.
+    #[signal]
+    fn splashed(point: Vector3, speed: f64);
+
+    /// Returns `true` if any part of the body was under water on the last physics tick.
+    #[func]
+    pub fn is_in_water(&self) -> bool {
+        self.simulation.is_wet()
+    }
+
+    /// Returns how many floaters were under water on the last physics tick.
+    #[func]
+    fn get_submerged_floater_count(&self) -> i64 {
+        self.simulation.immersion.wet_floaters as i64
+    }
+
+    /// Returns what the editor's warning triangle says about this body, each entry with its cause
+    /// and its remedy.
+    #[func]
+    fn get_setup_warnings(&self) -> PackedStringArray {
+        self.setup_problems().texts()
+    }
+
+    #[func]
+    fn set_floaters(&mut self, paths: FloaterPaths) {
+        self.edit(|body| body.floaters = paths);
+    }
+
+    #[func]
+    fn set_rest_depth(&mut self, value: f64) {
+        let switches = (value > 0.0) != (self.rest_depth > 0.0);
+        self.edit(|body| body.rest_depth = value);
+        self.show_other_fields(switches);
+    }
+
+    #[func]
+    fn set_floating_power(&mut self, value: f64) {
+        self.edit(|body| body.floating_power = value);
+    }
+
+    #[func]
+    fn set_max_depth(&mut self, value: f64) {
+        self.edit(|body| body.max_depth = value);
+    }
+
+    #[func]
+    fn set_water_height_node(&mut self, path: NodePath) {
+        self.edit(|body| body.water_height_node = path);
+        self.show_other_fields(true);
+    }
+
+    #[func]
+    fn set_water_height_method(&mut self, name: StringName) {
+        self.edit(|body| body.water_height_method = name);
+    }
+
+    #[func]
+    fn set_water_heights_method(&mut self, name: StringName) {
+        self.edit(|body| body.water_heights_method = name);
+    }
+
+    #[func]
+    fn set_water_velocity_method(&mut self, name: StringName) {
+        self.edit(|body| body.water_velocity_method = name);
+    }
+
+    #[func]
+    fn set_drag_preset(&mut self, preset: Option<Gd<BuoyancyDragPreset>>) {
+        self.edit_drag(|body| body.drag_preset = preset);
+        self.follow_preset();
+        self.show_other_fields(true);
+    }
+
+    #[func]
+    fn set_underwater_drag(&mut self, value: f64) {
+        self.edit_drag(|body| body.underwater_drag = value);
+    }
+
+    #[func]
+    fn set_underwater_angular_drag(&mut self, value: f64) {
+        self.edit_drag(|body| body.underwater_angular_drag = value);
+    }
+
+    #[func]
+    fn set_air_drag(&mut self, value: f64) {
+        self.edit_drag(|body| body.air_drag = value);
+    }
+
+    #[func]
+    fn set_air_angular_drag(&mut self, value: f64) {
+        self.edit_drag(|body| body.air_angular_drag = value);
+    }
+}
+
+impl BuoyantBody {
+    /// Which water the body is set to float on.
+    pub fn water_choice(&self) -> WaterChoice<'_> {
+        WaterChoice {
+            path: &self.water_height_node,
+            height_method: &self.water_height_method,
+            heights_method: &self.water_heights_method,
+            velocity_method: &self.water_velocity_method,
+        }
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut Self)) {
+        change(self);
+        self.simulation.refresh_soon();
+    }
+
+    fn show_other_fields(&mut self, needed: bool) {
+        if needed && in_editor() {
+            self.base_mut().notify_property_list_changed();
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Additions to a body's inspector.
+
+use godot::classes::text_server::AutowrapMode;
+use godot::classes::{EditorInspectorPlugin, IEditorInspectorPlugin, Label};
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyUsageFlags};
+
+const DAMPING_NOTE: &str = "Damping is switched as the body enters and leaves the water. Edit it under Drag.";
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorInspectorPlugin)]
+pub struct BuoyancyInspector {
+    base: Base<EditorInspectorPlugin>,
+}
+
+#[godot_api]
+impl IEditorInspectorPlugin for BuoyancyInspector {
+    fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
+        object.is_some_and(|object| object.is_class("BuoyantBody"))
+    }
+
+    fn parse_property(
+        &mut self,
+        _object: Option<Gd<Object>>,
+        _type: VariantType,
+        name: GString,
+        _hint: PropertyHint,
+        _hint_string: GString,
+        _usage: PropertyUsageFlags,
+        _wide: bool,
+    ) -> bool {
+        if name == "linear_damp_mode" || name == "angular_damp_mode" {
+            self.base_mut().add_custom_control(&note(DAMPING_NOTE));
+        }
+        false
+    }
+}
+
+fn note(text: &str) -> Gd<Label> {
+    let mut label = Label::new_alloc();
+    label.set_text(text);
+    label.set_autowrap_mode(AutowrapMode::WORD_SMART);
+    label.set_modulate(Color::WHITE.with_alpha(0.7));
+    label
+}

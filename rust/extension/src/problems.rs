@@ -1,0 +1,111 @@
+//! What is wrong with a node's set-up. The same texts are configuration warnings in the editor,
+//! and are printed once in a running game.
+
+use buoyancy_core::limits::{Limit, OutOfRange};
+use godot::prelude::*;
+
+#[derive(Clone, PartialEq)]
+struct Problem {
+    /// The same while the cause lasts, even if the numbers in the text change.
+    key: String,
+    /// The cause, then the remedy.
+    text: String,
+    is_error: bool,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Problems(Vec<Problem>);
+
+impl Problems {
+    pub fn warn(&mut self, key: impl Into<String>, text: impl Into<String>) {
+        self.0.push(Problem { key: key.into(), text: text.into(), is_error: false });
+    }
+
+    pub fn error(&mut self, key: impl Into<String>, text: impl Into<String>) {
+        self.0.push(Problem { key: key.into(), text: text.into(), is_error: true });
+    }
+
+    /// `value` if it is within `limit`, and otherwise its stand-in, with a warning.
+    pub fn mend(&mut self, limit: Limit, value: f64) -> f64 {
+        if let Err(fault) = limit.check(value) {
+            self.out_of_range("", fault);
+        }
+        limit.mend(value)
+    }
+
+    /// `owner` is the property that holds the setting, with a dot, if the node itself does not.
+    pub fn out_of_range(&mut self, owner: &str, fault: OutOfRange) {
+        let stand_in = fault.limit.mend(fault.value);
+        let text = format!("{owner}{fault}. It acts as {stand_in} until you set it within that range.");
+        self.warn(format!("{owner}{}", fault.limit.name), text);
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.0.extend_from_slice(&other.0);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn texts(&self) -> PackedStringArray {
+        self.0.iter().map(|problem| GString::from(&problem.text)).collect()
+    }
+}
+
+/// Prints each problem of one object once.
+#[derive(Default)]
+pub struct Reporter {
+    told: Vec<String>,
+}
+
+impl Reporter {
+    pub fn tell(&mut self, problems: &Problems, name: impl Fn() -> String) {
+        for Problem { key, text, is_error } in &problems.0 {
+            if self.told.contains(key) {
+                continue;
+            }
+            self.told.push(key.clone());
+            if *is_error {
+                godot_error!("{}: {text}", name());
+            } else {
+                godot_warn!("{}: {text}", name());
+            }
+        }
+    }
+}
+
+/// A node's class and path, for the start of a message.
+pub fn describe(node: &Node) -> String {
+    let place = if node.is_inside_tree() { node.get_path().to_string() } else { node.get_name().to_string() };
+    format!("{} \"{place}\"", node.get_class())
+}
+
+/// Keeps a node's warning triangle current in the editor. Its causes lie in other nodes and in
+/// resources, which send no signal when they change.
+#[derive(Default)]
+pub struct WarningWatch {
+    shown: PackedStringArray,
+    seconds: f64,
+}
+
+impl WarningWatch {
+    const INTERVAL: f64 = 0.2;
+
+    /// Takes each frame's length, and is true when it is time to look again.
+    pub fn is_due(&mut self, delta: f64) -> bool {
+        self.seconds -= delta;
+        let due = self.seconds <= 0.0;
+        if due {
+            self.seconds = Self::INTERVAL;
+        }
+        due
+    }
+
+    pub fn show(&mut self, warnings: PackedStringArray, mut node: Gd<Node>) {
+        if warnings != self.shown {
+            self.shown = warnings;
+            node.call_deferred("update_configuration_warnings", &[]);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Water: the node, its waves and its surface, and how bodies find and sample any kind of water.
+
+mod link;
+mod node;
+pub mod registry;
+mod scripted;
+mod surface;
+mod surface_mesh;
+mod wave_list;
+mod waves;
+
+pub use link::{Probe, WaterChoice, WaterLink};
+pub use node::BuoyancyWater;
+
+/// Any Node3D in this group is water to bodies that have no path set.
+pub const GROUP: &str = "buoyancy_water";

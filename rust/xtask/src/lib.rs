@@ -1,0 +1,5 @@
+//! Builds the addon and runs it in Godot. The in-engine tests use the same steps.
+
+pub mod addon;
+pub mod files;
+pub mod godot;

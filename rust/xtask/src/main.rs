@@ -1,0 +1,59 @@
+//! `cargo xtask`: the project's commands.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+use xtask::addon::{self, Profile};
+use xtask::files::project_dir;
+use xtask::godot::Godot;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  demo [-- GODOT_ARGS]     Build the addon and run the sample
+  editor [-- GODOT_ARGS]   Build the addon and open the sample in the editor
+  build [--release]        Build the addon into godot_project/addons/buoyancy/
+  godot                    Print the path of the Godot that these commands use
+
+Godot 4.4 or later is taken from $GODOT or PATH, or else fetched into your cache folder.";
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match run(&args.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(args: &[&str]) -> Result<()> {
+    match args {
+        ["demo"] => launch(&[], &[])?,
+        ["demo", "--", extra @ ..] => launch(&[], extra)?,
+        ["editor"] => launch(&["--editor"], &[])?,
+        ["editor", "--", extra @ ..] => launch(&["--editor"], extra)?,
+        ["build"] => build(Profile::Debug)?,
+        ["build", "--release"] => build(Profile::Release)?,
+        ["godot"] => println!("{}", Godot::find_or_fetch()?.path().display()),
+        [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
+        _ => bail!("`{}` is not a command.\n\n{USAGE}", args.join(" ")),
+    }
+    Ok(())
+}
+
+fn build(profile: Profile) -> Result<()> {
+    let folder = addon::build(profile, &project_dir())?;
+    eprintln!("The addon is in {}", folder.display());
+    Ok(())
+}
+
+fn launch(mode: &[&str], extra: &[&str]) -> Result<()> {
+    let (godot, project) = (Godot::find_or_fetch()?, project_dir());
+    addon::build(Profile::Debug, &project)?;
+    godot.import(&project)?;
+    let status = godot.command(&project).args(mode).args(extra).status()?;
+    ensure!(status.success(), "Godot ended with {status}");
+    Ok(())
+}

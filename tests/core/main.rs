@@ -1,0 +1,15 @@
+//! Known answers and properties of the core, without Godot.
+
+mod drag;
+mod floaters;
+mod rider;
+mod sim;
+mod water;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run. `PROPTEST_CASES` asks for more.
+fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|n| n.parse().ok()).unwrap_or(cases);
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

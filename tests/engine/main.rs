@@ -1,0 +1,74 @@
+//! Lists each `test_` function of the suites in godot_project/tests as a cargo test, and runs it in
+//! a Godot process of its own.
+
+mod display;
+mod stage;
+mod verdict;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use libtest_mimic::{Arguments, Trial};
+use stage::{PHYSICS_ENGINES, RENDERERS, Stage};
+use xtask::files::{self, project_dir};
+
+/// One way to run the suites of one folder.
+struct Setting {
+    folder: &'static str,
+    label: &'static str,
+    physics: &'static str,
+    arguments: Vec<&'static str>,
+}
+
+fn settings() -> Vec<Setting> {
+    let jolt = PHYSICS_ENGINES[0].0;
+    let mut settings = Vec::new();
+    for (physics, _) in PHYSICS_ENGINES {
+        let arguments = vec!["--headless", "--fixed-fps", "60"];
+        settings.push(Setting { folder: "headless", label: physics, physics, arguments });
+    }
+    for (method, driver) in RENDERERS {
+        let mut arguments = vec!["--rendering-method", method, "--rendering-driver", driver];
+        arguments.extend(["--audio-driver", "Dummy", "--resolution", "320x180", "--fixed-fps", "60"]);
+        settings.push(Setting { folder: "rendered", label: method, physics: jolt, arguments });
+    }
+    settings.push(Setting { folder: "editor", label: "editor", physics: "editor", arguments: vec!["--headless", "--editor"] });
+    settings
+}
+
+/// The suites of a folder, each with its cases.
+fn suites(folder: &str) -> Result<Vec<(String, Vec<String>)>> {
+    let folder = project_dir().join("tests").join(folder);
+    let mut suites = Vec::new();
+    for file in files::list(&folder, &[])?.iter().filter(|file| file.extension() == Some("gd".as_ref())) {
+        let source = std::fs::read_to_string(folder.join(file))?;
+        let names = source.lines().filter_map(|line| line.strip_prefix("func test_")?.split_once('('));
+        let cases: Vec<String> = names.map(|(name, _)| name.to_owned()).collect();
+        ensure!(!cases.is_empty(), "{} has no cases", file.display());
+        suites.push((file.with_extension("").display().to_string(), cases));
+    }
+    ensure!(!suites.is_empty(), "{} has no suites", folder.display());
+    Ok(suites)
+}
+
+fn main() -> Result<ExitCode> {
+    let arguments = Arguments::from_args();
+    let stage = Arc::new(Stage::new(arguments.nocapture));
+    let mut trials = Vec::new();
+    let mut add = |name: String, run: Box<dyn FnOnce(&Stage) -> Result<()> + Send>| {
+        let stage = Arc::clone(&stage);
+        trials.push(Trial::test(name, move || run(&stage).map_err(|error| format!("{error:#}").into())));
+    };
+    for setting in settings().into_iter().map(Arc::new) {
+        for (suite, cases) in suites(setting.folder)? {
+            for case in cases {
+                let (setting, script) = (Arc::clone(&setting), format!("{}/{suite}.gd", setting.folder));
+                let name = format!("{}::{suite}::{case}", setting.label);
+                add(name, Box::new(move |stage| stage.run_case(&setting, &script, &case)));
+            }
+        }
+    }
+    add("harness::catches_each_kind_of_failure".into(), Box::new(verdict::catches_each_kind_of_failure));
+    Ok(libtest_mimic::run(&arguments, trials).exit_code())
+}

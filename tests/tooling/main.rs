@@ -1,0 +1,76 @@
+//! Finding and fetching Godot. Downloads come from a server of the test's own on loopback.
+
+use std::io::{BufRead, BufReader, Cursor, Write};
+use std::net::TcpListener;
+use std::path::Path;
+
+use sha2::{Digest, Sha512};
+use xtask::godot::Godot;
+use xtask::godot::official::{Release, VERSION};
+use zip::write::SimpleFileOptions;
+
+/// Answers `requests` requests with these files, and returns its URL.
+fn serve(files: Vec<(String, Vec<u8>)>, requests: usize) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().take(requests).map(Result::unwrap) {
+            let head: Vec<String> =
+                BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+            let file = files.iter().find(|(name, _)| head[0].starts_with(&format!("GET /{VERSION}/{name} ")));
+            let (status, body) = file.map_or(("404 Not Found", &[][..]), |file| ("200 OK", &file.1));
+            write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len()).unwrap();
+            stream.write_all(body).unwrap();
+        }
+    });
+    url
+}
+
+/// A release whose program is a script that prints `version`, and its checksum file.
+fn published(release: &Release, version: &str) -> Vec<(String, Vec<u8>)> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file(&release.program, SimpleFileOptions::default().unix_permissions(0o755)).unwrap();
+    write!(zip, "#!/bin/sh\necho {version}\n").unwrap();
+    let archive = zip.finish().unwrap().into_inner();
+    let sums = format!("{:0128}  other.zip\r\n{:x}  {}\r\n", 0, Sha512::digest(&archive), release.archive);
+    vec![(release.archive.clone(), archive), ("SHA512-SUMS.txt".into(), sums.into_bytes())]
+}
+
+#[test]
+fn each_platforms_release_is_fetched_once() {
+    for (os, arch) in [("linux", "x86_64"), ("linux", "aarch64"), ("windows", "x86_64"), ("macos", "aarch64")] {
+        let (release, cache) = (Release::for_platform(os, arch).unwrap(), tempfile::tempdir().unwrap());
+        let url = serve(published(&release, "4.6.3.stable"), 2);
+        let program = release.fetch(&url, cache.path()).unwrap();
+        assert!(std::fs::read_to_string(&program).unwrap().contains("4.6.3.stable"));
+        assert_eq!(release.fetch(&url, cache.path()).unwrap(), program);
+    }
+}
+
+#[test]
+fn a_wrong_checksum_or_a_missing_file_leaves_nothing_behind() {
+    let (release, cache) = (Release::for_platform("linux", "x86_64").unwrap(), tempfile::tempdir().unwrap());
+    let mut files = published(&release, "4.6.3.stable");
+    files[0].1.push(0);
+    let error = release.fetch(&serve(files.clone(), 2), cache.path()).unwrap_err();
+    assert!(error.to_string().contains("does not match its checksum"), "{error}");
+    let error = release.fetch(&serve(files.split_off(1), 2), cache.path()).unwrap_err();
+    assert!(error.to_string().contains("cannot download"), "{error}");
+    assert_eq!(std::fs::read_dir(cache.path()).unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn only_a_new_enough_godot_is_accepted() {
+    for (version, accepted) in [("4.4.stable", true), ("4.10.1.rc1", true), ("4.3.stable", false), ("hello", false)] {
+        let (release, cache) = (Release::for_platform("linux", "x86_64").unwrap(), tempfile::tempdir().unwrap());
+        let program = release.fetch(&serve(published(&release, version), 2), cache.path()).unwrap();
+        assert_eq!(Godot::at(&program).is_ok(), accepted, "{version}");
+    }
+}
+
+#[test]
+fn a_missing_godot_is_named() {
+    let error = Godot::at(Path::new("no-such-godot")).unwrap_err();
+    assert!(error.to_string().contains("no-such-godot"), "{error}");
+}
