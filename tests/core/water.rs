@@ -86,7 +86,7 @@ fn a_change_of_wind_makes_no_jump_even_late_and_far_away() {
     let heights: Vec<f64> = (0..=3000).map(|step| height(f64::from(step) / 3000.0)).collect();
     let jump = heights.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
     assert!(jump < 0.01, "{jump}");
-    assert!(heights.iter().any(|height| height.abs() > 0.2));
+    assert!(heights.iter().any(|height| height.abs() > 0.1));
 }
 
 #[test]

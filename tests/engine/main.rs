@@ -2,6 +2,7 @@
 //! a Godot process of its own.
 
 mod display;
+mod project;
 mod stage;
 mod verdict;
 
@@ -70,5 +71,6 @@ fn main() -> Result<ExitCode> {
         }
     }
     add("harness::catches_each_kind_of_failure".into(), Box::new(verdict::catches_each_kind_of_failure));
+    add("project::scripts_are_fully_typed".into(), Box::new(project::scripts_are_fully_typed));
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }

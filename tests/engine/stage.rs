@@ -23,7 +23,7 @@ pub const PHYSICS_ENGINES: [(&str, &str); 2] = [("jolt", "Jolt Physics"), ("godo
 pub const RENDERERS: [(&str, &str); 3] =
     [("gl_compatibility", "opengl3"), ("mobile", "vulkan"), ("forward_plus", "vulkan")];
 /// Only a hang takes this long. `BUOYANCY_LONG` lifts it for the long strain tests.
-const TIME_LIMIT: Duration = Duration::from_secs(240);
+pub const TIME_LIMIT: Duration = Duration::from_secs(240);
 
 /// Everything is prepared on first use, so that listing or filtering tests needs no engine.
 pub struct Stage {

@@ -88,11 +88,6 @@ impl Floaters {
         &self.points
     }
 
-    /// Gives up the points, so that their storage can be used again.
-    pub fn into_points(self) -> Vec<Vec3> {
-        self.points
-    }
-
     /// Whether the body is so light for its lift that [`Self::step`] adds to the plain model.
     /// Only then does it read the body's velocity.
     pub fn needs_steadying(&self) -> bool {

@@ -103,3 +103,18 @@ void fragment() {
 	ROUGHNESS = mix(0.06 + 0.2 * smoothstep(0.05, 2.0, pixel), 0.7, foam);
 	SPECULAR = 0.35;
 }
+
+// Water's colour comes from below its surface, so ripples make it glint but hardly shade it.
+void light() {
+	float facing = max(dot(NORMAL, LIGHT), 0.0);
+	vec3 light = LIGHT_COLOR * ATTENUATION / PI;
+	DIFFUSE_LIGHT += light * mix(max(dot(VIEW_MATRIX[1].xyz, LIGHT), 0.0), facing, 0.25);
+
+	// The GGX distribution, with Schlick's Fresnel term for water.
+	vec3 halfway = normalize(LIGHT + VIEW);
+	float width = pow(ROUGHNESS + 0.04, 4.0);
+	float off_peak = mix(1.0, width, pow(max(dot(NORMAL, halfway), 0.0), 2.0));
+	float along = max(dot(VIEW, halfway), 0.1);
+	float fresnel = 0.02 + 0.98 * pow(1.0 - along, 5.0);
+	SPECULAR_LIGHT += light * min(width / (off_peak * off_peak) * fresnel * facing / (4.0 * along * along), 8.0);
+}

@@ -38,7 +38,7 @@ impl Default for Wave {
 }
 
 impl Wave {
-    const WAVELENGTH: Limit = Limit::new("wavelength", 0.01, 1e5, 10.0);
+    const WAVELENGTH: Limit = Limit::new("wavelength", 0.001, 1e5, 10.0);
     const AMPLITUDE: Limit = Limit::new("amplitude", 0.0, 1e3, 0.1);
     const STEEPNESS: Limit = Limit::new("steepness", 0.0, 10.0, 1.0);
     const PHASE: Limit = Limit::new("phase", -1e9, 1e9, 0.0);

@@ -23,13 +23,14 @@ pub(super) struct EngineLink {
     pub stepped: bool,
     /// False until the engine has worked it out, which Godot Physics does in the first step.
     pub inertia_known: bool,
+    held: bool,
 }
 
 impl EngineLink {
     pub fn new(node: Gd<RigidBody3D>) -> Self {
         let body = Body::new(Inertia::of_box(node.get_mass(), Vec3::ONE), 0.0);
         let (rid, overrides) = (node.get_rid(), Overrides::default());
-        Self { node, rid, body, origin: Vec3::ZERO, overrides, stepped: false, inertia_known: false }
+        Self { node, rid, body, origin: Vec3::ZERO, overrides, stepped: false, inertia_known: false, held: false }
     }
 
     /// Reads the pose. False if it is not finite.
@@ -96,6 +97,17 @@ impl EngineLink {
         if push.torque != Vec3::ZERO {
             server.body_apply_torque(self.rid, push.torque.engine());
         }
+    }
+
+    /// Turns gravity off while no time passes, and returns `timeless`. At time scale 0, Jolt adds up
+    /// the gravity of every tick and releases it in the first real step.
+    pub fn hold_still(&mut self, timeless: bool, asleep: bool) -> bool {
+        let hold = timeless && !asleep;
+        if hold != self.held && (self.held || !self.node.is_sleeping()) {
+            (self.held, self.stepped) = (hold, false);
+            self.overrides.reduce_gravity(&self.node, hold.then_some(0.0));
+        }
+        timeless
     }
 
     /// The node's own flag is a tick late when a collision wakes the body.

@@ -131,7 +131,10 @@ impl BuoyantBody {
         let Some(run) = &mut self.simulation.running else { return };
         let tick = Tick::current(&run.link.node);
         let dt = tick.dt as f32;
-        if dt <= 0.0 || run.frame.replace(tick.frame) == Some(tick.frame) || mem::take(&mut run.push_pending) {
+        if run.link.hold_still(dt <= 0.0, run.slumber.is_asleep()) {
+            return;
+        }
+        if run.frame.replace(tick.frame) == Some(tick.frame) || mem::take(&mut run.push_pending) {
             return;
         }
         // A stale mass could be a catapult, so that alone is read on every tick.
