@@ -1,7 +1,11 @@
 //! Known answers and properties of the core, without Godot.
 
 mod drag;
+mod drive;
 mod floaters;
+mod hull_motion;
+mod hull_shape;
+mod models;
 mod rider;
 mod sim;
 mod water;

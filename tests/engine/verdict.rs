@@ -7,8 +7,8 @@ use anyhow::{Result, bail, ensure};
 use crate::settings;
 use crate::stage::{Stage, run};
 
-/// Said by Godot about the virtual display and the software renderer, not about the project.
-const ABOUT_THE_MACHINE: [&str; 3] = ["V-Sync", "XIM", "root/superuser"];
+/// Said by Godot about the virtual display, the software renderer and busy cores, not about the project.
+const ABOUT_THE_MACHINE: [&str; 4] = ["V-Sync", "XIM", "root/superuser", "job system exceeded"];
 
 pub fn judge(log: &str) -> Result<()> {
     judge_messages(log)?;

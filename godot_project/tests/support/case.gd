@@ -139,6 +139,30 @@ func add_crate(properties = {}):
 	return add(make_body(), properties)
 
 
+## A body that floats by these shapes, each a Shape3D or a [Shape3D, position] pair.
+func add_hull(shapes, properties = {}):
+	var body = BuoyantBody.new()
+	body.lift_model = BuoyantBody.LIFT_HULL
+	for shape in shapes:
+		callv("add_shape", [body] + (shape if shape is Array else [shape]))
+	return add(body, properties)
+
+
+## A floor and four walls, 1.5 by 0.5 by 3 m outside, with the keel at y = 0.
+func dinghy_planks():
+	var planks = [[box(Vector3(1.5, 0.04, 3)), Vector3(0, 0.02, 0)]]
+	for side in [-1, 1]:
+		planks.append([box(Vector3(0.04, 0.5, 3)), Vector3(0.73 * side, 0.25, 0)])
+		planks.append([box(Vector3(1.5, 0.5, 0.04)), Vector3(0, 0.25, 1.48 * side)])
+	return planks
+
+
+func made(resource, properties):
+	for key in properties:
+		resource.set(key, properties[key])
+	return resource
+
+
 func corners(x, y, z):
 	return [Vector3(-x, y, -z), Vector3(x, y, -z), Vector3(-x, y, z), Vector3(x, y, z)]
 
@@ -148,6 +172,14 @@ func add_raft(properties = {}):
 	var raft = make_body(RAFT_SIZE, corners(1 / sqrt(3), -0.3, 2 / sqrt(3)))
 	var settings = {name = "Raft", mass = 400, floating_power = 19600, position = Vector3(0, 0.25, 0)}
 	return add(raft, settings.merged(properties, true))
+
+
+## The raft with the boat preset, and a default thruster and rudder at its stern.
+func add_motor_boat(properties = {}):
+	var boat = add_raft({drag_preset = BuoyancyDragPreset.builtin("boat")}.merged(properties))
+	add(BoatThruster.new(), {name = "Thruster", position = Vector3(0, -0.4, 1.8)}, boat)
+	add(BoatRudder.new(), {name = "Rudder", position = Vector3(0, -0.45, 2)}, boat)
+	return boat
 
 
 func raft_draft(raft):

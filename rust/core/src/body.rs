@@ -1,6 +1,6 @@
 //! A rigid body as the lift models see it, and what they do to it.
 
-use glam::{Mat3, Vec3};
+use glam::{DMat3, Mat3, Vec3};
 
 /// A body's resistance to being moved and turned.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,18 @@ impl Inertia {
         let s = size * size;
         let moments = mass / 12.0 * Vec3::new(s.y + s.z, s.x + s.z, s.x + s.y);
         Self { mass, inverse_tensor: Mat3::from_diagonal(moments.recip()) }
+    }
+
+    /// The angular momentum at `spin`, both in the body's axes. A locked axis has none.
+    pub fn momentum(&self, spin: Vec3) -> Vec3 {
+        // In doubles and at unit scale, since a ship's determinant is far below a single's range.
+        let scale = f64::from(self.inverse_tensor.diagonal().max_element());
+        if scale <= 0.0 {
+            return Vec3::ZERO;
+        }
+        let unit = self.inverse_tensor.as_dmat3() / scale;
+        let eased = (unit + DMat3::IDENTITY * 1e-7).inverse();
+        (eased * (unit * (eased * spin.as_dvec3())) / scale).as_vec3()
     }
 }
 

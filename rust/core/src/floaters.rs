@@ -94,6 +94,11 @@ impl Floaters {
         self.steadying.settling_time > 0.0
     }
 
+    /// The newtons that they can lift, which is infinite without a `max_depth`.
+    pub fn most_lift(&self) -> f32 {
+        if self.power > 0.0 { self.points.len() as f32 * self.lift(self.max_depth) } else { 0.0 }
+    }
+
     /// The upward force, in newtons, on one floater `depth` metres down.
     pub fn lift(&self, depth: f32) -> f32 {
         self.power * depth.clamp(0.0, self.max_depth)

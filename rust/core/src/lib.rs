@@ -10,6 +10,8 @@ mod body;
 mod damper;
 pub mod drag;
 pub mod floaters;
+pub mod foil;
+pub mod hull;
 pub mod limits;
 pub mod rider;
 mod sample;
@@ -17,6 +19,7 @@ pub mod sleep;
 pub mod splash;
 pub mod statics;
 mod stiffness;
+pub mod thruster;
 pub mod water;
 
 pub use body::{Body, Inertia, Push};

@@ -10,7 +10,7 @@ use crate::convert::ToEngine;
 /// Assign one to [member BuoyantBody.drag_preset]. The built-in ones are in
 /// `addons/buoyancy/presets/`, where Quick Load finds them: default, crate, buoy, raft, boat and
 /// ship. Rates are per second and do not depend on mass: at a rate of 3, a body loses 95% of its
-/// speed in a second.
+/// speed in a second. The coefficients under Hull apply only to [constant BuoyantBody.LIFT_HULL].
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct BuoyancyDragPreset {
@@ -43,6 +43,53 @@ pub struct BuoyancyDragPreset {
     #[export]
     #[var(set, hint = RANGE, hint_string = "0,10,0.001,or_greater,suffix:/s")]
     axis_drag: Vector3,
+
+    /// The drag coefficient of a face that meets the water squarely. It stops a blunt hull, and
+    /// keeps a long one from sliding sideways.
+    #[export_group(name = "Hull")]
+    #[export(range = (0.0, 3.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = drag::PRESSURE_DRAG.default)]
+    pressure_drag: f64,
+
+    /// The lift coefficient, per radian, of a face that glides over the water. It makes a flat hull
+    /// plane and a long one hold its course.
+    #[export(range = (0.0, 3.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = drag::PLANING_LIFT.default)]
+    planing_lift: f64,
+
+    /// A factor on the friction of a smooth hull. Barnacles double it.
+    #[export(range = (0.0, 3.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = drag::SKIN_FRICTION.default)]
+    skin_friction: f64,
+
+    /// A factor on the blow that a hull takes as it enters the water.
+    #[export(range = (0.0, 3.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = drag::SLAMMING.default)]
+    slamming: f64,
+
+    /// A factor on the mass of water that moves with a hull and makes it feel heavy.
+    #[export(range = (0.0, 3.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = drag::ADDED_MASS.default)]
+    added_mass: f64,
+
+    /// A factor on how fast a hull's bobbing and rocking die away. It works through
+    /// [member added_mass], and does nothing when that is 0.
+    #[export(range = (0.0, 3.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = drag::WAVE_DAMPING.default)]
+    wave_damping: f64,
+
+    /// How much of [member underwater_drag] and [member underwater_angular_drag] a hull gets on top
+    /// of its own forces: 0 is none, and 1 is all.
+    #[export(range = (0.0, 1.0, 0.001))]
+    #[var(set)]
+    #[init(val = drag::UNDERWATER_DRAG_SHARE.default)]
+    underwater_drag_share: f64,
 
     base: Base<Resource>,
 }
@@ -108,6 +155,41 @@ impl BuoyancyDragPreset {
     fn set_axis_drag(&mut self, value: Vector3) {
         self.edit(|preset| preset.axis_drag = value);
     }
+
+    #[func]
+    fn set_pressure_drag(&mut self, value: f64) {
+        self.edit(|preset| preset.pressure_drag = value);
+    }
+
+    #[func]
+    fn set_planing_lift(&mut self, value: f64) {
+        self.edit(|preset| preset.planing_lift = value);
+    }
+
+    #[func]
+    fn set_skin_friction(&mut self, value: f64) {
+        self.edit(|preset| preset.skin_friction = value);
+    }
+
+    #[func]
+    fn set_slamming(&mut self, value: f64) {
+        self.edit(|preset| preset.slamming = value);
+    }
+
+    #[func]
+    fn set_added_mass(&mut self, value: f64) {
+        self.edit(|preset| preset.added_mass = value);
+    }
+
+    #[func]
+    fn set_wave_damping(&mut self, value: f64) {
+        self.edit(|preset| preset.wave_damping = value);
+    }
+
+    #[func]
+    fn set_underwater_drag_share(&mut self, value: f64) {
+        self.edit(|preset| preset.underwater_drag_share = value);
+    }
 }
 
 impl BuoyancyDragPreset {
@@ -118,6 +200,13 @@ impl BuoyancyDragPreset {
         values.underwater_angular_drag = self.underwater_angular_drag;
         values.air_drag = self.air_drag;
         values.air_angular_drag = self.air_angular_drag;
+        values.pressure_drag = self.pressure_drag;
+        values.planing_lift = self.planing_lift;
+        values.skin_friction = self.skin_friction;
+        values.slamming = self.slamming;
+        values.added_mass = self.added_mass;
+        values.wave_damping = self.wave_damping;
+        values.underwater_drag_share = self.underwater_drag_share;
         // By way of its shortest decimal form, so that JSON shows 0.2 and not 0.20000000298.
         values.axis_drag = self.axis_drag.to_array().map(|v| v.to_string().parse().unwrap_or(f64::NAN)).into();
         values
@@ -130,6 +219,13 @@ impl BuoyancyDragPreset {
             air_drag: values.air_drag,
             air_angular_drag: values.air_angular_drag,
             axis_drag: values.axis_drag.as_vec3().engine(),
+            pressure_drag: values.pressure_drag,
+            planing_lift: values.planing_lift,
+            skin_friction: values.skin_friction,
+            slamming: values.slamming,
+            added_mass: values.added_mass,
+            wave_damping: values.wave_damping,
+            underwater_drag_share: values.underwater_drag_share,
             base,
         })
     }

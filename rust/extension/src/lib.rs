@@ -9,7 +9,10 @@
 mod body;
 mod convert;
 mod drag_preset;
+mod drive;
 mod editor;
+mod hull;
+mod mass_center;
 mod problems;
 mod rider;
 mod rigid;
@@ -26,6 +29,8 @@ unsafe impl ExtensionLibrary for Buoyancy {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             water::registry::clear();
+            water::dry_hulls::clear();
+            hull::revisions::clear();
         }
     }
 }

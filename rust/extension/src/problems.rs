@@ -92,6 +92,10 @@ pub struct WarningWatch {
 impl WarningWatch {
     const INTERVAL: f64 = 0.2;
 
+    pub fn shown(&self) -> PackedStringArray {
+        self.shown.clone()
+    }
+
     /// Takes each frame's length, and is true when it is time to look again.
     pub fn is_due(&mut self, delta: f64) -> bool {
         self.seconds -= delta;

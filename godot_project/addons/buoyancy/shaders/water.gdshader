@@ -102,6 +102,10 @@ void fragment() {
 	EMISSION = seen * passed * (1.0 - foam) * (1.0 - mirror);
 	ROUGHNESS = mix(0.06 + 0.2 * smoothstep(0.05, 2.0, pixel), 0.7, foam);
 	SPECULAR = 0.35;
+	// Last, since the derivatives above need every pixel of a quad.
+	if (buoyancy_is_inside_hull(world)) {
+		discard;
+	}
 }
 
 // Water's colour comes from below its surface, so ripples make it glint but hardly shade it.

@@ -19,6 +19,12 @@ uniform vec3 buoyancy_ripples;
 uniform vec3 buoyancy_color : source_color = vec3(0.03, 0.24, 0.33);
 // Metres between the vertices of the node's mesh, or 0 if they are rings around the camera.
 uniform float buoyancy_cell = 0.25;
+// The boats to keep dry. Three rows each take a world position to shares of its bounds, and a
+// layer of the maps holds its bottom and its top.
+uniform int buoyancy_hull_count = 0;
+uniform vec4 buoyancy_hull_rows[48];
+uniform float buoyancy_hull_layers[16];
+uniform sampler2DArray buoyancy_hull_maps : filter_nearest, repeat_disable;
 group_uniforms;
 
 const float BUOYANCY_RING_CELLS = 48.0;
@@ -72,6 +78,24 @@ float buoyancy_height(vec2 point) {
 		found = buoyancy_position(rest, 0.0);
 	}
 	return found.y;
+}
+
+// Whether a point is inside a boat. In `fragment`, discard the water there.
+bool buoyancy_is_inside_hull(vec3 point) {
+	vec4 place = vec4(point, 1.0);
+	for (int i = 0; i < buoyancy_hull_count; i++) {
+		vec3 share = vec3(
+				dot(buoyancy_hull_rows[3 * i], place),
+				dot(buoyancy_hull_rows[3 * i + 1], place),
+				dot(buoyancy_hull_rows[3 * i + 2], place));
+		if (share == clamp(share, 0.0, 1.0)) {
+			vec2 span = textureLod(buoyancy_hull_maps, vec3(share.xz, buoyancy_hull_layers[i]), 0.0).rg;
+			if (share.y > span.x && share.y < span.y) {
+				return true;
+			}
+		}
+	}
+	return false;
 }
 
 // For the node's own mesh. xy: the rest position of a vertex. z: the spacing of its neighbours.

@@ -10,7 +10,7 @@ use super::DragPreset;
 
 /// The version that is written, and the newest that is read.
 pub const FORMAT_VERSION: u64 = 1;
-/// Longer text is refused unread. A whole preset takes about 300 bytes.
+/// Longer text is refused unread. A whole preset takes about 400 bytes.
 pub const MAX_JSON_BYTES: usize = 64 * 1024;
 
 /// Why a text is not a preset. Its message names the key or the place.

@@ -1,4 +1,5 @@
-//! Drag: the damping pairs that switch at the surface, and drag along the body's own axes.
+//! Drag: the damping pairs that switch at the surface, drag along the body's own axes, and the
+//! coefficients of a hull.
 
 mod builtin;
 mod json;
@@ -22,6 +23,20 @@ pub const UNDERWATER_ANGULAR_DRAG: Limit = Limit::new("underwater_angular_drag",
 pub const AIR_DRAG: Limit = Limit::new("air_drag", 0.0, MAX_RATE, 0.0);
 /// Angular damping while dry.
 pub const AIR_ANGULAR_DRAG: Limit = Limit::new("air_angular_drag", 0.0, MAX_RATE, 0.05);
+/// The drag coefficient of a face that meets the water squarely.
+pub const PRESSURE_DRAG: Limit = Limit::new("pressure_drag", 0.0, 100.0, 0.8);
+/// The lift coefficient per radian of a face that glides over the water.
+pub const PLANING_LIFT: Limit = Limit::new("planing_lift", 0.0, 100.0, 0.5);
+/// A factor on the friction of a smooth hull.
+pub const SKIN_FRICTION: Limit = Limit::new("skin_friction", 0.0, 1000.0, 1.0);
+/// A factor on the blow of a hull that enters the water.
+pub const SLAMMING: Limit = Limit::new("slamming", 0.0, 100.0, 1.0);
+/// A factor on the mass of water that moves with a hull.
+pub const ADDED_MASS: Limit = Limit::new("added_mass", 0.0, 100.0, 1.0);
+/// A factor on the lag of that water, by which a hull's bobbing dies away.
+pub const WAVE_DAMPING: Limit = Limit::new("wave_damping", 0.0, 100.0, 1.0);
+/// The share of the underwater pair that a hull gets on top of its own forces.
+pub const UNDERWATER_DRAG_SHARE: Limit = Limit::new("underwater_drag_share", 0.0, 1.0, 0.0);
 const AXIS_DRAG: [Limit; 3] = [
     Limit::new("axis_drag.x", 0.0, MAX_RATE, 0.0),
     Limit::new("axis_drag.y", 0.0, MAX_RATE, 0.0),
@@ -43,6 +58,20 @@ pub struct DragPreset {
     pub air_angular_drag: f64,
     /// More linear damping while wet, along the body's X (sideways), Y (up) and Z (forward).
     pub axis_drag: DVec3,
+    /// See [`PRESSURE_DRAG`].
+    pub pressure_drag: f64,
+    /// See [`PLANING_LIFT`].
+    pub planing_lift: f64,
+    /// See [`SKIN_FRICTION`].
+    pub skin_friction: f64,
+    /// See [`SLAMMING`].
+    pub slamming: f64,
+    /// See [`ADDED_MASS`].
+    pub added_mass: f64,
+    /// See [`WAVE_DAMPING`].
+    pub wave_damping: f64,
+    /// See [`UNDERWATER_DRAG_SHARE`].
+    pub underwater_drag_share: f64,
 }
 
 impl Default for DragPreset {
@@ -67,6 +96,13 @@ impl DragPreset {
         air_drag: AIR_DRAG.default,
         air_angular_drag: AIR_ANGULAR_DRAG.default,
         axis_drag: DVec3::ZERO,
+        pressure_drag: PRESSURE_DRAG.default,
+        planing_lift: PLANING_LIFT.default,
+        skin_friction: SKIN_FRICTION.default,
+        slamming: SLAMMING.default,
+        added_mass: ADDED_MASS.default,
+        wave_damping: WAVE_DAMPING.default,
+        underwater_drag_share: UNDERWATER_DRAG_SHARE.default,
     };
 
     /// The damping pair for a body that is wet or dry.
@@ -79,6 +115,12 @@ impl DragPreset {
         Damping { linear: linear as f32, angular: angular as f32 }
     }
 
+    /// The damping pair for a hull, whose own forces take the place of the underwater pair.
+    pub fn hull_damping(&self, wet: bool) -> Damping {
+        let (pair, share) = (self.damping(wet), if wet { self.underwater_drag_share as f32 } else { 1.0 });
+        Damping { linear: pair.linear * share, angular: pair.angular * share }
+    }
+
     /// Brings each value into its range, and calls `report` for those that were outside it.
     pub fn mend(&mut self, mut report: impl FnMut(OutOfRange)) {
         for (limit, value) in [
@@ -89,6 +131,13 @@ impl DragPreset {
             (AXIS_DRAG[0], &mut self.axis_drag.x),
             (AXIS_DRAG[1], &mut self.axis_drag.y),
             (AXIS_DRAG[2], &mut self.axis_drag.z),
+            (PRESSURE_DRAG, &mut self.pressure_drag),
+            (PLANING_LIFT, &mut self.planing_lift),
+            (SKIN_FRICTION, &mut self.skin_friction),
+            (SLAMMING, &mut self.slamming),
+            (ADDED_MASS, &mut self.added_mass),
+            (WAVE_DAMPING, &mut self.wave_damping),
+            (UNDERWATER_DRAG_SHARE, &mut self.underwater_drag_share),
         ] {
             if let Err(fault) = limit.check(*value) {
                 report(fault);

@@ -50,7 +50,8 @@ impl BuoyantBody {
     }
 
     pub(super) fn switch_damping(&mut self) {
-        let damping = self.simulation.drag.damping(self.simulation.is_wet());
+        let (drag, wet) = (&self.simulation.drag, self.simulation.is_wet());
+        let damping = if self.uses_hull() { drag.hull_damping(wet) } else { drag.damping(wet) };
         let mut node = self.base_mut();
         // In the default mode the project's damping is added, and a drag of 0 would not be 0.
         node.set_linear_damp_mode(DampMode::REPLACE);

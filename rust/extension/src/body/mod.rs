@@ -5,23 +5,29 @@ mod floater_nodes;
 mod link;
 mod model;
 mod overrides;
+mod prediction;
+mod shape;
 mod simulation;
 mod slumber;
 mod warnings;
 
 use buoyancy_core::drag as drag_limits;
 use buoyancy_core::floaters::{FLOATING_POWER, MAX_DEPTH, REST_DEPTH};
+use buoyancy_core::hull::RELATIVE_DENSITY;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use godot::signal::ConnectHandle;
 
+use crate::convert::ToEngine;
 use crate::drag_preset::BuoyancyDragPreset;
-use crate::problems::WarningWatch;
+use crate::hull::{Follow, HullSlot};
+use crate::problems::{Problems, WarningWatch};
 use crate::tick::in_editor;
 use crate::water::WaterChoice;
 use floater_nodes::FloaterPaths;
+pub use prediction::Prediction;
 use simulation::Simulation;
 
 /// A rigid body that floats.
@@ -31,12 +37,35 @@ use simulation::Simulation;
 /// Give it a real [member RigidBody3D.mass] and a [member rest_depth], and add a [BuoyancyWater] to
 /// the level.
 ///
+/// With [member lift_model] set to Hull it needs no floaters and no tuning: it floats by
+/// Archimedes' principle, from its own shape and its mass.
+///
 /// The body sets its own [member RigidBody3D.linear_damp] and [member RigidBody3D.angular_damp]
 /// when it enters or leaves the water; edit the drag values instead. A script on it may define
 /// `_ready`, `_physics_process` and `_integrate_forces` as usual.
 #[derive(GodotClass)]
 #[class(tool, init, base = RigidBody3D)]
 pub struct BuoyantBody {
+    /// What holds the body up: [constant LIFT_FLOATERS] or [constant LIFT_HULL].
+    #[export(enum = (Floaters = 0, Hull = 1))]
+    #[var(set)]
+    lift_model: i64,
+
+    /// Above 0, sets [member RigidBody3D.mass] from the hull's volume. 1 is fresh water, and pine
+    /// is 0.5. The air in a boat counts as part of its hull, so a boat is about 0.1 to 0.3.
+    #[export(range = (0.0, 2.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = RELATIVE_DENSITY.default)]
+    relative_density: f64,
+
+    /// A [MeshInstance3D] or an imported model inside this body, from which its hull is derived.
+    /// The model may be open, leaky, inside out or in overlapping parts; its hidden children are
+    /// left out. If empty, the hull comes from the collision shapes. With floaters, it serves to
+    /// keep water from being drawn inside the boat.
+    #[export]
+    #[var(set, hint = NODE_PATH_VALID_TYPES, hint_string = "Node3D")]
+    hull_mesh: NodePath,
+
     /// The points that the water pushes up: Node3Ds inside this body, such as markers on the bottom
     /// of a hull. If the list is empty, the body's origin is the one floater. Floaters that are
     /// moved, added or freed at run time are noticed within 8 physics ticks.
@@ -125,6 +154,8 @@ pub struct BuoyantBody {
     air_angular_drag: f64,
 
     simulation: Simulation,
+    hull: HullSlot,
+    prediction: Option<Box<Prediction>>,
     preset_connection: Option<ConnectHandle>,
     warning_watch: WarningWatch,
     base: Base<RigidBody3D>,
@@ -141,6 +172,7 @@ impl IRigidBody3D for BuoyantBody {
             N::ENTER_TREE | N::EXTENSION_RELOADED if in_editor() => self.base_mut().set_process_internal(true),
             N::INTERNAL_PROCESS => self.watch_warnings(),
             N::ENTER_TREE => self.start(),
+            N::READY => self.refresh_hull(Follow::AtOnce, &mut Problems::default()),
             N::EXIT_TREE => self.stop(),
             N::PAUSED => self.on_paused(),
             N::UNPAUSED => self.on_unpaused(),
@@ -149,7 +181,7 @@ impl IRigidBody3D for BuoyantBody {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.get_setup_warnings()
+        self.warning_watch.shown()
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -158,13 +190,18 @@ impl IRigidBody3D for BuoyantBody {
                 property.usage |= PropertyUsageFlags::READ_ONLY;
                 true
             }
-            "floating_power" => self.rest_depth <= 0.0,
+            "mass" if self.relative_density > 0.0 => {
+                property.usage |= PropertyUsageFlags::READ_ONLY;
+                true
+            }
+            "floaters" | "rest_depth" | "max_depth" => !self.uses_hull(),
+            "floating_power" => !self.uses_hull() && self.rest_depth <= 0.0,
+            "relative_density" => self.uses_hull() || self.relative_density != 0.0,
             "water_height_method" | "water_heights_method" | "water_velocity_method" => {
                 !self.water_height_node.is_empty()
             }
-            "underwater_drag" | "underwater_angular_drag" | "air_drag" | "air_angular_drag" => {
-                self.drag_preset.is_none()
-            }
+            "underwater_drag" | "underwater_angular_drag" => self.drag_preset.is_none() && !self.uses_hull(),
+            "air_drag" | "air_angular_drag" => self.drag_preset.is_none(),
             _ => true,
         };
         crate::editor::show_if(applies, property);
@@ -173,6 +210,14 @@ impl IRigidBody3D for BuoyantBody {
 
 #[godot_api]
 impl BuoyantBody {
+    /// The water pushes up each of [member floaters] in proportion to its depth. Cheap and easy to tune.
+    #[constant]
+    const LIFT_FLOATERS: i64 = 0;
+
+    /// The water presses on the body's hull, and drags, lifts and slams each wet face of it.
+    #[constant]
+    const LIFT_HULL: i64 = 1;
+
     /// Emitted when the body goes from dry to wet. Like the other signals, it is emitted after all
     /// nodes have had their physics tick, so a handler may edit the body or call `queue_free`.
     #[signal]
@@ -199,11 +244,44 @@ impl BuoyantBody {
         self.simulation.immersion.wet_floaters as i64
     }
 
+    /// Returns how much of the hull was under water on the last physics tick, in m³. With floaters
+    /// it is 0.
+    #[func]
+    fn get_submerged_volume(&self) -> f64 {
+        self.simulation.immersion.volume.into()
+    }
+
+    /// Returns the force that the water put on the body on the last physics tick, in newtons along
+    /// the world's axes. Damping is not part of it.
+    #[func]
+    fn get_water_force(&self) -> Vector3 {
+        self.simulation.force.engine()
+    }
+
     /// Returns what the editor's warning triangle says about this body, each entry with its cause
     /// and its remedy.
     #[func]
-    fn get_setup_warnings(&self) -> PackedStringArray {
-        self.setup_problems().texts()
+    fn get_setup_warnings(&mut self) -> PackedStringArray {
+        self.setup_problems(Follow::AtOnce).texts()
+    }
+
+    #[func]
+    fn set_lift_model(&mut self, model: i64) {
+        self.edit_hull(|body| body.lift_model = model);
+        self.reload_drag();
+        self.show_other_fields(true);
+    }
+
+    #[func]
+    fn set_relative_density(&mut self, value: f64) {
+        let switches = (value > 0.0) != (self.relative_density > 0.0);
+        self.edit_hull(|body| body.relative_density = value);
+        self.show_other_fields(switches);
+    }
+
+    #[func]
+    fn set_hull_mesh(&mut self, path: NodePath) {
+        self.edit_hull(|body| body.hull_mesh = path);
     }
 
     #[func]
@@ -291,6 +369,14 @@ impl BuoyantBody {
     fn edit(&mut self, change: impl FnOnce(&mut Self)) {
         change(self);
         self.simulation.refresh_soon();
+    }
+
+    /// The mass follows at once, unless the body's shapes may not be there yet.
+    fn edit_hull(&mut self, change: impl FnOnce(&mut Self)) {
+        self.edit(change);
+        if self.base().is_node_ready() {
+            self.refresh_hull(Follow::AtOnce, &mut Problems::default());
+        }
     }
 
     fn show_other_fields(&mut self, needed: bool) {

@@ -2,10 +2,12 @@
 
 use std::cell::Cell;
 use std::mem;
+use std::sync::Arc;
 
-use buoyancy_core::WaterSample;
+use buoyancy_core::{Body, WaterSample};
 use buoyancy_core::drag::DragPreset;
 use buoyancy_core::floaters::Floaters;
+use buoyancy_core::hull::{Surroundings, Wake};
 use buoyancy_core::splash::SplashWatch;
 use glam::Vec3;
 use godot::classes::Engine;
@@ -14,11 +16,12 @@ use godot::prelude::*;
 use super::BuoyantBody;
 use super::link::EngineLink;
 use super::model::{Immersion, Model};
-use super::slumber::Slumber;
+use super::slumber::{Sampled, Slumber};
 use crate::convert::ToEngine;
+use crate::hull::Follow;
 use crate::problems::{Problems, Reporter, describe};
 use crate::tick::{REFRESH_TICKS, Tick};
-use crate::water::{Probe, WaterLink};
+use crate::water::{Probe, WaterLink, dry_hulls};
 
 thread_local! {
     /// Working storage that all bodies share, so that a tick allocates nothing.
@@ -31,6 +34,8 @@ pub(super) struct Simulation {
     pub drag: DragPreset,
     /// Outlasts a change of parent, so that one gives no false signal.
     pub immersion: Immersion,
+    /// Newtons on the last tick.
+    pub force: Vec3,
     /// Present while the body is in the tree of a running game.
     running: Option<Box<Running>>,
     water: WaterLink,
@@ -62,7 +67,7 @@ impl Simulation {
     }
 
     pub fn is_wet(&self) -> bool {
-        self.immersion.is_wet()
+        self.immersion.wet
     }
 
     pub fn refresh_soon(&mut self) {
@@ -75,10 +80,9 @@ impl Simulation {
 impl BuoyantBody {
     pub(super) fn start(&mut self) {
         let link = EngineLink::new(self.to_gd().upcast());
-        let floaters = Floaters::new(Vec::new(), Default::default(), &link.body, 0.0);
         self.simulation.running = Some(Box::new(Running {
+            model: Model::none(&link.body),
             link,
-            model: Model::Floaters(floaters, Default::default()),
             radius: 0.0,
             dt: 0.0,
             needs_refresh: true,
@@ -95,6 +99,7 @@ impl BuoyantBody {
     }
 
     pub(super) fn stop(&mut self) {
+        dry_hulls::set(self.base().instance_id(), None);
         if let Some(mut run) = self.simulation.running.take() {
             run.slumber.wake(&mut run.link);
             run.link.overrides.end_all(&run.link.node);
@@ -143,8 +148,8 @@ impl BuoyantBody {
             self.refresh(tick);
         }
         let (mut offsets, mut samples) = (POINTS.take(), SAMPLES.take());
-        if self.sample_water(tick, &mut offsets, &mut samples) {
-            self.float(tick, &offsets, &samples);
+        if let Some(density) = self.sample_water(tick, &mut offsets, &mut samples) {
+            self.float(tick, &offsets, &samples, density);
         }
         POINTS.set(offsets);
         SAMPLES.set(samples);
@@ -159,11 +164,13 @@ impl BuoyantBody {
         water.refresh(&self.water_choice(), &run.link.node.clone().upcast(), tick, &mut problems);
         self.simulation.water = water;
 
+        self.refresh_hull(Follow::OnceSettled, &mut problems);
         let body_changed = run.link.refresh();
         run.needs_refresh = body_changed || !run.link.inertia_known;
         let dt = tick.dt as f32;
         let retune = mem::replace(&mut run.dt, dt) != dt || body_changed;
-        if self.refresh_model(&mut run, retune, &mut problems) {
+        let rebuilt = if self.uses_hull() { self.use_hull(&mut run) } else { self.use_floaters(&mut run, retune, &mut problems) };
+        if rebuilt || retune {
             run.radius = run.model.points().iter().map(|point| point.length()).fold(0.0, f32::max);
             run.slumber.wake(&mut run.link);
         }
@@ -176,7 +183,24 @@ impl BuoyantBody {
     }
 
     /// Returns whether the model had to be built anew.
-    fn refresh_model(&self, run: &mut Running, retune: bool, problems: &mut Problems) -> bool {
+    fn use_hull(&self, run: &mut Running) -> bool {
+        let Some(hull) = self.hull.get() else {
+            return !mem::replace(&mut run.model, Model::none(&run.link.body)).points().is_empty();
+        };
+        if !run.link.inertia_known {
+            run.link.guess_inertia(hull.hull.points());
+        }
+        match &mut run.model {
+            Model::Hull(old, _) => !Arc::ptr_eq(&mem::replace(old, Arc::clone(hull)), hull),
+            model => {
+                *model = Model::Hull(Arc::clone(hull), Wake::default());
+                true
+            }
+        }
+    }
+
+    /// Returns whether the model had to be built anew.
+    fn use_floaters(&self, run: &mut Running, retune: bool, problems: &mut Problems) -> bool {
         let (settings, mut points) = (self.lift_settings(problems), POINTS.take());
         self.find_floaters(&mut points, problems);
         let current = matches!(&run.model, Model::Floaters(old, with) if *with == settings && old.points() == points);
@@ -190,10 +214,11 @@ impl BuoyantBody {
         retune || !current
     }
 
-    fn sample_water(&mut self, tick: Tick, offsets: &mut Vec<Vec3>, samples: &mut Vec<WaterSample>) -> bool {
-        let Some(run) = &mut self.simulation.running else { return false };
+    /// Returns the water's density.
+    fn sample_water(&mut self, tick: Tick, offsets: &mut Vec<Vec3>, samples: &mut Vec<WaterSample>) -> Option<f32> {
+        let run = self.simulation.running.as_mut()?;
         if !run.link.read_pose() {
-            return false;
+            return None;
         }
         offsets.clear();
         offsets.extend(run.model.points().iter().map(|&point| run.link.body.rotation * point));
@@ -201,44 +226,53 @@ impl BuoyantBody {
         let probe = Probe { origin: run.link.origin, offsets, radius: run.radius, edge: run.model.edge() };
 
         let mut problems = Problems::default();
-        if self.simulation.water.is_scripted() {
+        let density = if self.simulation.water.is_scripted() {
             let mut water = mem::take(&mut self.simulation.water);
             // While this guard lives, the user's method may call back into the body.
             let node = self.base_mut();
-            water.sample(tick, &probe, samples, &mut problems);
+            let density = water.sample(tick, &probe, samples, &mut problems);
             drop(node);
             self.simulation.water = water;
+            density
         } else {
-            self.simulation.water.sample(tick, &probe, samples, &mut problems);
-        }
+            self.simulation.water.sample(tick, &probe, samples, &mut problems)
+        };
         self.report(&problems);
-        true
+        Some(density)
     }
 
-    fn float(&mut self, tick: Tick, offsets: &[Vec3], samples: &[WaterSample]) {
-        let Simulation { running: Some(run), drag, immersion, .. } = &mut self.simulation else { return };
+    fn float(&mut self, tick: Tick, offsets: &[Vec3], samples: &[WaterSample], density: f32) {
+        let Simulation { running: Some(run), drag, immersion, force, .. } = &mut self.simulation else { return };
         let Running { link, model, slumber, splashes, wet_frame, dt, .. } = &mut **run;
-        if slumber.is_asleep() && slumber.is_undisturbed(link, (offsets, samples)) {
+        let water = Sampled { offsets, samples, density };
+        if slumber.is_asleep() && slumber.is_undisturbed(link, &water) {
             return;
         }
         slumber.wake(link);
 
-        let (push, now) = model.step(link, drag, samples, *dt);
-        let was_wet = mem::replace(immersion, now).is_wet();
-        let splash = splashes.update(model.points(), samples, *dt, || link.read_motion());
-        if now.is_wet() && mem::replace(wet_frame, tick.frame) + 1 != tick.frame {
+        let earlier = (link.body.linear_velocity, link.body.angular_velocity);
+        let (push, now) = model.step(link, &Surroundings { water: samples, density, drag, dt: *dt });
+        let was_wet = mem::replace(immersion, now).wet;
+        // A very light hull is slowed on its last dry tick.
+        let braked = !was_wet && *force != Vec3::ZERO;
+        *force = push.force + push.carried.map_or(Vec3::ZERO, |carried| link.body.gravity * (carried.mass - link.body.inertia.mass));
+        let splash = splashes.update(model.points(), samples, *dt, || {
+            let body = link.read_motion();
+            if braked { Body { linear_velocity: earlier.0, angular_velocity: earlier.1, ..body } } else { body }
+        });
+        if now.wet && mem::replace(wet_frame, tick.frame) + 1 != tick.frame {
             link.overrides.keep_awake(&link.node, true);
         }
         // Godot Physics would store up forces on a frozen body.
         if link.node.is_freeze_enabled() {
             link.stepped = false;
-        } else if !(now.is_wet() && slumber.try_sleep(link, model.buoyancy(), (offsets, samples), *dt)) {
+        } else if !(now.wet && slumber.try_sleep(link, model, &water, *dt)) {
             link.apply(&push);
             link.stepped = true;
         }
 
         let origin = link.origin;
-        if now.is_wet() != was_wet {
+        if now.wet != was_wet {
             self.switch_damping();
             self.announce(if was_wet { "exited_water" } else { "entered_water" }, &[]);
         }

@@ -1,31 +1,36 @@
 //! The body's configuration warnings.
 
-use buoyancy_core::floaters::Floaters;
-use buoyancy_core::statics::Floating;
-use buoyancy_core::{Body, Inertia};
 use glam::Vec3;
 use godot::prelude::*;
 
 use super::BuoyantBody;
-use crate::convert::{ToEngine, ToGlam};
+use super::prediction::{Prediction, Premises, Rest};
+use crate::hull::Follow;
 use crate::problems::Problems;
-use crate::tick::default_gravity;
-use crate::{rigid, shapes};
+
+/// Radians from its placed pose beyond which a body has capsized. A cube that rightly settles on
+/// its corner turns by 55°.
+const CAPSIZED: f32 = 1.0;
 
 impl BuoyantBody {
     pub(super) fn watch_warnings(&mut self) {
         let delta = self.base().get_process_delta_time();
         if self.warning_watch.is_due(delta) {
-            let (warnings, node) = (self.setup_problems().texts(), self.to_gd().upcast());
+            let (warnings, node) = (self.setup_problems(Follow::OnceSettled).texts(), self.to_gd().upcast());
             self.warning_watch.show(warnings, node);
         }
     }
 
-    pub(super) fn setup_problems(&self) -> Problems {
+    pub(super) fn setup_problems(&mut self, follow: Follow) -> Problems {
         let mut problems = Problems::default();
         self.drag_settings(&mut problems);
         self.water_choice().check(&self.to_gd().upcast(), &mut problems);
-        self.check_floaters(&mut problems);
+        self.refresh_hull(follow, &mut problems);
+        if !self.uses_hull() {
+            self.lift_settings(&mut problems);
+            self.find_floaters(&mut Vec::new(), &mut problems);
+        }
+        check_prediction(&self.predict(follow), self.relative_density > 0.0, &mut problems);
         self.check_integrator(&mut problems);
         problems
     }
@@ -37,43 +42,58 @@ impl BuoyantBody {
             problems.warn("custom_integrator", text);
         }
     }
+}
 
-    fn check_floaters(&self, problems: &mut Problems) {
-        let node = self.base();
-        let (settings, mut points) = (self.lift_settings(problems), Vec::new());
-        self.find_floaters(&mut points, problems);
-        let gravity = -default_gravity().y * node.get_gravity_scale();
-        if points.is_empty() || gravity <= 0.0 {
-            return;
-        }
-        let mean_height = points.iter().map(|point| point.y).sum::<f32>() / points.len() as f32;
-        let body = Body::new(Inertia::of_box(node.get_mass(), Vec3::ONE), gravity);
-        let floaters = Floaters::new(points, settings, &body, 0.0);
-        let floating = Floating { buoyancy: &floaters, weight: body.weight(), center_of_mass: Vec3::ZERO };
-
-        let Some(waterline) = floating.waterline(Vec3::Y) else {
-            let remedy = if settings.rest_depth > 0.0 {
-                "Make max_depth greater than rest_depth, or set it to 0"
-            } else {
-                "Raise floating_power or max_depth, or set rest_depth"
-            };
-            problems.warn("sinks", format!("It will sink: its floaters cannot lift its weight. {remedy}."));
-            return;
-        };
-        let Some(bounds) = shapes::bounds(&node) else { return };
-        let top = (rigid::scale_of(&node).engine() * bounds).end().glam().y;
-        if waterline.level >= top {
-            let (depth, height) = (waterline.level - mean_height, top - mean_height);
-            let remedy = if height > 0.0 {
-                format!("Set rest_depth above 0 and below {height:.2} m, or move the floaters down")
-            } else {
-                "Move the floaters down".to_owned()
-            };
-            let text = format!(
-                "The whole body will be under water: its floaters rest {depth:.2} m deep, and its top is \
-                 {height:.2} m above them. {remedy}."
-            );
-            problems.warn("submerged", text);
-        }
+fn check_prediction(prediction: &Prediction, by_density: bool, problems: &mut Problems) {
+    let Prediction { premises, rest, spare_load } = prediction;
+    let has_lift = premises.floaters.as_ref().map_or(premises.hull.is_some(), |(points, _)| !points.is_empty());
+    if !has_lift || premises.gravity <= 0.0 {
+        return;
     }
+    let Some(rest) = rest else {
+        let (mass, most) = (premises.mass, premises.mass + spare_load);
+        let text = match &premises.floaters {
+            Some((_, settings)) if settings.rest_depth > 0.0 => {
+                "its floaters cannot lift its weight. Make max_depth greater than rest_depth, or set it to 0".into()
+            }
+            Some(_) => "its floaters cannot lift its weight. Raise floating_power or max_depth, or set rest_depth".into(),
+            None if by_density => format!("it is denser than the water. Set relative_density below {:.3}", premises.density / 1e3),
+            None => format!("it weighs {mass:.1} kg, and its hull displaces only {most:.1} kg. Lower the mass, or enlarge the hull"),
+        };
+        problems.warn("sinks", format!("It will sink: {text}."));
+        return;
+    };
+    let turn = rest.waterline.up.angle_between(premises.up);
+    if turn > CAPSIZED {
+        let widen = if premises.floaters.is_some() { "spread the floaters" } else { "widen the hull" };
+        let text = format!(
+            "It will capsize, and come to rest {:.0}° from how it is placed. Lower its centre of mass (Mass \
+             Distribution > Center of Mass Mode: Custom), {widen}, or move it to its rest pose.",
+            turn.to_degrees()
+        );
+        problems.warn("capsizes", text);
+    } else {
+        check_submerged(premises, rest, problems);
+    }
+}
+
+fn check_submerged(premises: &Premises, rest: &Rest, problems: &mut Problems) {
+    let (Some((points, _)), Some(shared)) = (&premises.floaters, &premises.hull) else { return };
+    let (up, level) = (rest.waterline.up, rest.waterline.level);
+    let top = shared.hull.solid().span(up).1;
+    if level < top {
+        return;
+    }
+    let mean_height = up.dot(points.iter().sum::<Vec3>()) / points.len() as f32;
+    let (depth, height) = (level - mean_height, top - mean_height);
+    let remedy = if height > 0.0 {
+        format!("Set rest_depth above 0 and below {height:.2} m, or move the floaters down")
+    } else {
+        "Move the floaters down".to_owned()
+    };
+    let text = format!(
+        "The whole body will be under water: its floaters rest {depth:.2} m deep, and its top is {height:.2} m \
+         above them. {remedy}."
+    );
+    problems.warn("submerged", text);
 }

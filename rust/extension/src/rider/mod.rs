@@ -78,7 +78,7 @@ impl BoatRider {
     }
 
     /// Returns how far the character's feet are below the surface, in metres, or 0 if they are
-    /// dry. A controller can start to swim when this passes chest height.
+    /// dry, as they are inside a hull. A controller can start to swim when this passes chest height.
     #[func]
     fn get_water_depth(&self) -> f64 {
         self.water_depth.into()
@@ -173,7 +173,9 @@ impl BoatRider {
         water.sample(tick, &probe, &mut sample, &mut ignored);
         drop(node);
         self.water = water;
-        self.water_depth = sample[0].depth.max(0.0);
+        let depth = sample[0].depth.max(0.0);
+        let aboard = depth > 0.0 && self.ride.last_boat().is_some_and(|mut boat| boat.bind_mut().keeps_dry(feet + Vec3::Y * depth));
+        self.water_depth = if aboard { 0.0 } else { depth };
     }
 
     fn report(&mut self, problems: &Problems) {

@@ -1,5 +1,7 @@
 //! From a node to the water that it is in, whichever kind that is.
 
+use std::cmp::Ordering;
+
 use buoyancy_core::WaterSample;
 use buoyancy_core::water::{DENSITY, Edge, Water, sample_waters};
 use glam::Vec3;
@@ -8,6 +10,7 @@ use godot::prelude::*;
 use super::GROUP;
 use super::registry::{self, Registry};
 use super::scripted::{self, Scripted};
+use crate::convert::ToGlam;
 use crate::problems::Problems;
 use crate::rigid;
 use crate::tick::Tick;
@@ -25,6 +28,13 @@ pub struct WaterChoice<'a> {
     pub velocity_method: &'a StringName,
 }
 
+/// A water without its waves.
+#[derive(Clone, Copy)]
+pub struct StillWater {
+    pub level: f32,
+    pub density: f32,
+}
+
 impl WaterChoice<'_> {
     pub(super) fn is_scripted(&self) -> bool {
         [self.height_method, self.heights_method, self.velocity_method].iter().any(|name| !name.is_empty())
@@ -39,6 +49,23 @@ impl WaterChoice<'_> {
         } else if owner.is_inside_tree() && !is_prefab(owner) && !owner.get_tree().has_group(GROUP) {
             problems.warn("no water", NO_WATER);
         }
+    }
+
+    /// The water that `owner` is in, or else the nearest above or below it. No method is called.
+    pub fn still_water(&self, owner: &Gd<Node3D>) -> Option<StillWater> {
+        let nodes = if !self.path.is_empty() {
+            self.resolve(&owner.clone().upcast(), &mut Problems::default()).into_iter().collect()
+        } else if owner.is_inside_tree() {
+            owner.get_tree().get_nodes_in_group(GROUP)
+        } else {
+            return None;
+        };
+        let place = if owner.is_inside_tree() { owner.get_global_position().glam() } else { Vec3::ZERO };
+        let nodes = nodes.iter_shared().filter_map(|node| node.try_cast::<Node3D>().ok());
+        let waters = nodes.filter(|node| node.is_inside_tree()).filter_map(|node| registry::read(&node));
+        let distance = |water: &Water| (!water.reaches(place, 0.0), (water.center.y - place.y).abs());
+        let nearest = waters.min_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(Ordering::Equal))?;
+        Some(StillWater { level: nearest.center.y, density: nearest.density })
     }
 
     fn resolve(&self, owner: &Gd<Node>, problems: &mut Problems) -> Option<Gd<Node>> {

@@ -1,5 +1,6 @@
 //! Water: the node, its waves and its surface, and how bodies find and sample any kind of water.
 
+pub mod dry_hulls;
 mod link;
 mod node;
 pub mod registry;

@@ -6,6 +6,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, Material, ShaderMaterial};
 use godot::prelude::*;
 
+use super::dry_hulls::DryHulls;
 use super::surface::{self, Look, Surface};
 use super::waves::BuoyancyWaves;
 use super::{GROUP, registry};
@@ -269,7 +270,7 @@ impl BuoyancyWater {
         let ahead = ticks * self.clock.step;
         water.time += ahead;
         let drift = self.clock.drift + water.current.xz().as_dvec2() * ahead;
-        Look { water, drift, color: self.color }
+        Look { water, drift, color: self.color, hulls: DryHulls::near(&node) }
     }
 
     fn draw(&mut self) {

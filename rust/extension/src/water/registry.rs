@@ -91,7 +91,7 @@ impl Registry {
     }
 }
 
-fn read(node: &Gd<Node3D>) -> Option<Water> {
+pub fn read(node: &Gd<Node3D>) -> Option<Water> {
     if !node.is_inside_tree() {
         return None;
     }

@@ -12,6 +12,7 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{DisplayServer, Material, Mesh, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 
+use super::dry_hulls::DryHulls;
 use super::surface_mesh::{self, LARGEST_EVEN_GRID, REACH};
 use crate::convert::ToEngine;
 
@@ -36,6 +37,7 @@ pub struct Look {
     /// Metres that the current has carried the ripples.
     pub drift: DVec2,
     pub color: Color,
+    pub hulls: DryHulls,
 }
 
 pub fn can_draw() -> bool {
@@ -118,7 +120,7 @@ impl Surface {
 impl Look {
     fn equals(&self, other: &Self) -> bool {
         let (a, b) = (&self.water, &other.water);
-        a.has_bounds_of(b) && (a.time, a.sea_origin, &a.sea, self.color) == (b.time, b.sea_origin, &b.sea, other.color)
+        a.has_bounds_of(b) && self.hulls == other.hulls && (a.time, a.sea_origin, &a.sea, self.color) == (b.time, b.sea_origin, &b.sea, other.color)
     }
 }
 
@@ -145,6 +147,7 @@ pub fn feed(material: Rid, look: &Look) {
     set("buoyancy_bounds", Vector4::new(water.axis.x, water.axis.y, water.size.x, water.size.y).to_variant());
     set("buoyancy_ripples", ripples.as_vec3().engine().to_variant());
     set("buoyancy_color", look.color.to_variant());
+    look.hulls.feed(material);
 }
 
 /// Only a shader that places its vertices with the include's function can draw the rings.

@@ -1,0 +1,139 @@
+//! Decides which nodes of the grid are inside the hull.
+//!
+//! A flood would pour in through any crack, so each node looks around instead: down and to four
+//! sides. It is inside if it has a floor and at least three walls. The gap of a catamaran has no
+//! floor. Nor has a model without a bottom, but there each wall is crossed an odd number of times.
+
+use super::crossings::Crossings;
+use super::grid::Grid;
+
+/// The axis and the direction of each look: four walls, then the floor.
+const LOOKS: [(usize, bool); 5] = [(0, false), (0, true), (2, false), (2, true), (1, false)];
+const WALLS: u8 = 0b1111;
+const FLOOR: u8 = 0b1_0000;
+/// Nodes voted in count as walls in the next round, which mends the places where two holes line up.
+const ROUNDS: usize = 3;
+/// Layers with less than this share of the widest one's area are above the deck.
+const SUPERSTRUCTURE_SHARE: f32 = 0.4;
+/// In nodes.
+const WIDEST_SLIT: usize = 4;
+/// Crossings closer than this share of an edge are one surface, drawn from both sides.
+const SAME_SURFACE: f32 = 1e-3;
+/// If thin parts are more than this share of the whole, they are the hull.
+const MOST_TRIMMED: f32 = 0.3;
+/// The share of nodes that may lack a mirror image in a symmetric hull.
+const MOST_LOPSIDED: f32 = 0.01;
+
+pub(super) fn inside(grid: &Grid, crossings: &Crossings) -> Vec<bool> {
+    let (mut blocked, mut odd) = (vec![0u8; grid.node_count()], vec![0u8; grid.node_count()]);
+    for_each_ray(grid, |look, axis, ray| {
+        let (mut seen, mut parity) = (0, 0);
+        for (step, pair) in ray.windows(2).enumerate() {
+            if let Some(edge) = crossings.on(axis, pair[0].min(pair[1])) {
+                let length = grid.nodes[axis][step + 1] - grid.nodes[axis][step];
+                seen = look;
+                parity ^= if edge.last.0 - edge.first.0 <= SAME_SURFACE * length { look } else { 0 };
+            }
+            blocked[pair[1]] |= seen;
+            odd[pair[1]] |= parity & WALLS;
+        }
+    });
+
+    let walled_in: Vec<bool> = blocked.iter().map(|&looks| looks & WALLS == WALLS).collect();
+    let mut inside = vec![false; grid.node_count()];
+    for round in 0..ROUNDS {
+        if round > 0 {
+            for_each_ray(grid, |look, _, ray| {
+                ray.iter().skip_while(|&&node| !inside[node]).for_each(|&node| blocked[node] |= look);
+            });
+        }
+        grid.inner_nodes().map(|node| grid.index(node)).for_each(|node| {
+            let walls = (blocked[node] & WALLS).count_ones();
+            inside[node] |= if blocked[node] & FLOOR != 0 { walls >= 3 } else { walls == 4 && odd[node].count_ones() >= 3 };
+        });
+        close_slits(grid, crossings, &mut inside);
+    }
+    // The belly of a sail has three walls too.
+    let deck = deck_layer(&grid.cross_sections(&inside, 1));
+    for node in grid.inner_nodes().filter(|node| node[1] >= deck).map(|node| grid.index(node)) {
+        inside[node] &= walled_in[node];
+    }
+    without_thin_parts(grid, inside)
+}
+
+/// Where a plane of the grid lies in a gap between planks, none of its nodes sees a wall. This fills
+/// short runs between two nodes that are inside, unless a surface parts them.
+fn close_slits(grid: &Grid, crossings: &Crossings, inside: &mut [bool]) {
+    for (axis, stride) in grid.strides().into_iter().enumerate() {
+        for node in grid.inner_nodes() {
+            let start = grid.index(node);
+            if !inside[start] || inside[start + stride] {
+                continue;
+            }
+            let ahead = (1..=(WIDEST_SLIT + 1).min(grid.side - 1 - node[axis])).map(|step| start + step * stride);
+            let mut open = ahead.take_while(|&next| crossings.on(axis, next - stride).is_none());
+            if let Some(end) = open.find(|&next| inside[next]) {
+                (start..end).step_by(stride).for_each(|between| inside[between] = true);
+            }
+        }
+    }
+}
+
+/// The first layer above the widest that is much narrower than it.
+fn deck_layer(areas: &[f32]) -> usize {
+    let widest = (0..areas.len()).max_by(|&a, &b| areas[a].total_cmp(&areas[b])).unwrap_or(0);
+    (widest..areas.len()).find(|&layer| areas[layer] < SUPERSTRUCTURE_SHARE * areas[widest]).unwrap_or(areas.len())
+}
+
+/// Calls `visit` with each look's bit and axis, and the nodes of one line from the far end inward.
+fn for_each_ray(grid: &Grid, mut visit: impl FnMut(u8, usize, &[usize])) {
+    let (strides, mut ray) = (grid.strides(), Vec::new());
+    for (bit, (axis, backward)) in LOOKS.into_iter().enumerate() {
+        let (u, v) = (strides[(axis + 1) % 3], strides[(axis + 2) % 3]);
+        for row in 1..grid.side - 1 {
+            for column in 1..grid.side - 1 {
+                ray.clear();
+                ray.extend((0..grid.side).map(|step| row * u.max(v) + column * u.min(v) + step * strides[axis]));
+                if backward {
+                    ray.reverse();
+                }
+                visit(1 << bit, axis, &ray);
+            }
+        }
+    }
+}
+
+/// Keeps what is two nodes thick, and what lies within two steps of that, such as a sharp stem.
+fn without_thin_parts(grid: &Grid, inside: Vec<bool>) -> Vec<bool> {
+    let [x, y, z] = grid.strides();
+    let block = [0, x, y, x + y, z, x + z, y + z, x + y + z];
+    let nodes: Vec<usize> = (0..inside.len()).filter(|&node| inside[node]).collect();
+    let mut kept = vec![false; inside.len()];
+    for &node in nodes.iter().filter(|&node| block.iter().all(|step| inside[node + step])) {
+        block.iter().for_each(|step| kept[node + step] = true);
+    }
+    for _ in 0..2 {
+        let touches = |node: usize| !kept[node] && [x, y, z].iter().any(|step| kept[node + step] || kept[node - step]);
+        let next: Vec<usize> = nodes.iter().copied().filter(|&node| touches(node)).collect();
+        next.into_iter().for_each(|node| kept[node] = true);
+    }
+    let trimmed = nodes.iter().filter(|&&node| !kept[node]).count();
+    if trimmed as f32 > MOST_TRIMMED * nodes.len() as f32 { inside } else { kept }
+}
+
+pub(super) fn is_symmetric(grid: &Grid, inside: &[bool]) -> bool {
+    let (mut count, mut lopsided) = (0, 0);
+    for row in inside.chunks(grid.side) {
+        for (&node, &image) in row.iter().zip(row.iter().rev()) {
+            count += u32::from(node);
+            lopsided += u32::from(node && !image);
+        }
+    }
+    lopsided as f32 <= MOST_LOPSIDED * count as f32
+}
+
+/// Whether a tenth or more of the hull's top is a lid that no triangle draws.
+pub(super) fn is_hollow(grid: &Grid, crossings: &Crossings, inside: &[bool]) -> bool {
+    let tops = (0..inside.len()).filter(|&node| inside[node] && !inside[node + grid.side]);
+    10 * tops.clone().filter(|&node| crossings.on(1, node).is_none()).count() >= tops.count()
+}

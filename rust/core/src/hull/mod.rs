@@ -1,0 +1,166 @@
+//! Lift by Archimedes' principle, and the forces on a hull that moves through water.
+//!
+//! A [`Solid`] is a closed shape, made from a primitive or derived from a model. A [`Hull`] is a
+//! solid made ready for stepping, which any number of bodies can share. Each of them has a
+//! [`Wake`] of its own.
+
+mod columns;
+mod derive;
+mod entrained;
+mod faces;
+mod primitives;
+mod refine;
+mod solid;
+mod wake;
+
+use std::fmt;
+
+use glam::{Mat3, Vec3};
+
+pub use columns::Columns;
+pub use solid::{Displacement, Solid};
+pub use wake::{HullStep, Surroundings, Wake};
+
+use crate::limits::Limit;
+use crate::statics::{Buoyancy, Support};
+use crate::stiffness::{Stiffness, lever_tensor, outer};
+use crate::water::DENSITY;
+
+/// A body's density over that of fresh water; 0 leaves its mass as it is set.
+pub const RELATIVE_DENSITY: Limit = Limit::new("relative_density", 0.0, 1e3, 0.0);
+/// A model is reduced to this many triangles.
+pub const TRIANGLE_BUDGET: usize = 200;
+/// No hull has more triangles, even once its long edges are split.
+pub const MAX_HULL_TRIANGLES: usize = 320;
+/// The most triangles that a hull is derived from.
+pub const MAX_SOURCE_TRIANGLES: usize = 2_000_000;
+
+/// Why no hull can be made. Its message goes on from the name of the shape or the mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HullError {
+    /// There are no triangles.
+    Empty,
+    /// They enclose no volume.
+    Flat,
+    /// A vertex is NaN, infinite or absurdly far away.
+    NotFinite,
+    /// There are this many triangles, which is over [`MAX_SOURCE_TRIANGLES`].
+    TooLarge(usize),
+}
+
+impl fmt::Display for HullError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => f.write_str("has no triangles"),
+            Self::Flat => f.write_str("is flat or encloses no volume"),
+            Self::NotFinite => f.write_str("has a vertex that is not finite, or is over 100 km away"),
+            Self::TooLarge(count) => write!(f, "has {count} triangles, over the limit of {MAX_SOURCE_TRIANGLES}"),
+        }
+    }
+}
+
+impl std::error::Error for HullError {}
+
+/// A solid in a body's own space, made ready for stepping.
+#[derive(Clone, Debug)]
+pub struct Hull {
+    solid: Solid,
+    whole: Displacement,
+    batches: Vec<faces::Batch>,
+    /// The surface's area, its centroid, and its second moment about that.
+    skin: (f32, Vec3, Mat3),
+    size: Vec3,
+}
+
+impl Hull {
+    /// Refuses a solid that has no volume or is not finite.
+    pub fn new(solid: Solid) -> Result<Self, HullError> {
+        let (low, high) = derive::check(solid.vertices.iter().copied(), solid.triangles.len())?;
+        let solid = refine::refine(solid);
+        let whole = solid.whole();
+        if whole.volume < 1e-12 {
+            return Err(HullError::Flat);
+        }
+        let patches = solid.triangles().map(|[a, b, c]| (0.5 * (b - a).cross(c - a).length(), [a, b, c]));
+        let area: f32 = patches.clone().map(|(area, _)| area).sum();
+        let center = patches.clone().map(|(area, [a, b, c])| (a + b + c) * area).sum::<Vec3>() / (3.0 * area);
+        // The middles of the edges integrate a quadratic exactly.
+        let moment = patches
+            .flat_map(|(area, [a, b, c])| [a + b, b + c, c + a].map(|sum| lever_tensor(0.5 * sum - center) * (area / 3.0)))
+            .sum();
+        Ok(Self { batches: faces::batches(&solid), solid, whole, skin: (area, center, moment), size: high - low })
+    }
+
+    /// Its shape.
+    pub fn solid(&self) -> &Solid {
+        &self.solid
+    }
+
+    /// Where the water must be sampled.
+    pub fn points(&self) -> &[Vec3] {
+        &self.solid.vertices
+    }
+
+    /// Its whole volume, and the centre of that.
+    pub fn whole(&self) -> Displacement {
+        self.whole
+    }
+
+    /// Kilograms, at that density relative to fresh water.
+    pub fn mass_at(&self, relative_density: f32) -> f32 {
+        relative_density * DENSITY.default as f32 * self.whole.volume
+    }
+
+    /// The hull as a lift model, in water that weighs `specific_weight` N/m³.
+    pub fn in_water(&self, specific_weight: f32) -> Archimedes<'_> {
+        Archimedes { solid: &self.solid, specific_weight }
+    }
+
+    /// Four floaters with the area, the centre and the second moments of the waterplane at
+    /// y = `level`, and so with the hull's true stiffness. They lie at its mean draft, which is
+    /// returned too. `None` if that level misses the hull.
+    pub fn equivalent_floaters(&self, level: f32) -> Option<([Vec3; 4], f32)> {
+        let origin = self.whole.center.with_y(level);
+        let (mut area, mut first, mut second) = (0.0, Vec3::ZERO, Mat3::ZERO);
+        for [a, b] in self.solid.outline(Vec3::Y, level).map(|ends| ends.map(|end| end - origin)) {
+            let part = 0.5 * a.cross(b).y;
+            area += part;
+            first += (a + b) * (part / 3.0);
+            second += (outer(a, a) + outer(b, b) + outer(a + b, a + b)) * (part / 12.0);
+        }
+        if area <= 0.0 {
+            return None;
+        }
+        let center = first / area;
+        let reach = (second.diagonal() / area - center * center).max(Vec3::ZERO).map(f32::sqrt);
+        let draft = self.solid.below(Vec3::Y, level).volume / area;
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)];
+        Some((corners.map(|(x, z)| origin + center + Vec3::new(x * reach.x, -draft, z * reach.z)), draft))
+    }
+
+    /// No waterplane is larger than half the surface.
+    fn stiffness(&self, center_of_mass: Vec3, specific_weight: f32) -> Stiffness {
+        let (area, center, moment) = self.skin;
+        let per_area = 0.5 * specific_weight;
+        Stiffness { heave: per_area * area, rotation: (moment + lever_tensor(center - center_of_mass) * area) * per_area }
+    }
+}
+
+/// A hull in still water of some weight.
+#[derive(Clone, Copy, Debug)]
+pub struct Archimedes<'a> {
+    solid: &'a Solid,
+    specific_weight: f32,
+}
+
+impl Buoyancy for Archimedes<'_> {
+    fn support(&self, up: Vec3, level: f32) -> Support {
+        let Displacement { volume, center } = self.solid.below(up, level);
+        Support { force: self.specific_weight * volume, center }
+    }
+
+    fn level_range(&self, up: Vec3, _weight: f32) -> (f32, f32) {
+        self.solid.span(up)
+    }
+}

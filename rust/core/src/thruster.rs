@@ -1,0 +1,67 @@
+//! A propeller: its thrust, and the jet that it leaves behind.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+
+use crate::limits::Limit;
+
+/// Newtons. The default drives 400 kg with the boat preset at about 8 m/s.
+pub const MAX_THRUST: Limit = Limit::new("max_thrust", 0.0, 1e10, 1000.0);
+/// From full astern to full ahead.
+pub const THROTTLE: Limit = Limit::new("throttle", -1.0, 1.0, 0.0);
+/// Seconds from idle to full thrust.
+pub const SPOOL_TIME: Limit = Limit::new("spool_time", 0.0, 1e4, 0.5);
+/// Metres.
+pub const DIAMETER: Limit = Limit::new("diameter", 1e-3, 100.0, 0.2);
+
+/// A round jet widens by about this much a metre, on each side (Albertson and others, 1950).
+const JET_SPREAD: f32 = 0.1;
+
+/// The share of full thrust after `dt`, on its way from `spool` to `throttle`.
+pub fn spool_towards(spool: f32, throttle: f32, spool_time: f32, dt: f32) -> f32 {
+    let most = dt / spool_time.max(1e-9);
+    spool + (throttle - spool).clamp(-most, most)
+}
+
+/// The share of a disc that is under water when its centre is `depth` metres down.
+pub fn wet_share(depth: f32, diameter: f32) -> f32 {
+    let cut = (2.0 * depth / diameter).clamp(-1.0, 1.0);
+    (0.5 + (cut.asin() + cut * (1.0 - cut * cut).sqrt()) / PI).clamp(0.0, 1.0)
+}
+
+/// The water that a propeller throws back. Any one space will do for its points and vectors.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Jet {
+    /// The propeller's centre.
+    pub origin: Vec3,
+    /// What it adds to the water's velocity.
+    pub velocity: Vec3,
+    /// Metres.
+    pub diameter: f32,
+}
+
+impl Jet {
+    /// By momentum theory, a disc of area A that advances at v leaves a jet of √(v² + 2 T / (ρ A)).
+    /// `motion` is the propeller's velocity through the water.
+    pub fn new(origin: Vec3, thrust: Vec3, motion: Vec3, diameter: f32, density: f32) -> Self {
+        let (direction, newtons) = thrust.normalize_and_length();
+        let advance = motion.dot(direction).max(0.0);
+        let speed = (advance * advance + 2.0 * newtons / (density * 0.25 * PI * diameter * diameter)).sqrt();
+        Self { origin, velocity: direction * (advance - speed), diameter }
+    }
+
+    /// For a foil of that span at `point`: the share of it that is in the jet, and the jet's
+    /// velocity there. Momentum is kept, so the jet slows as it widens.
+    pub fn wash(&self, point: Vec3, span: f32) -> (f32, Vec3) {
+        let (direction, offset) = (self.velocity.normalize_or_zero(), point - self.origin);
+        let behind = offset.dot(direction);
+        if behind < -0.5 * self.diameter {
+            return (0.0, Vec3::ZERO);
+        }
+        let width = self.diameter + 2.0 * JET_SPREAD * behind.max(0.0);
+        let aside = (offset - direction * behind).length();
+        let overlap = (0.5 * (width + span) - aside).clamp(0.0, width.min(span));
+        (overlap / span.max(1e-9), self.velocity * (self.diameter / width))
+    }
+}

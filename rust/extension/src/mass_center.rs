@@ -1,0 +1,44 @@
+//! Where a body's centre of mass will be. The physics server knows only once it has run.
+
+use buoyancy_core::hull::Displacement;
+use glam::Vec3;
+use godot::classes::rigid_body_3d::CenterOfMassMode;
+use godot::classes::{ProjectSettings, RigidBody3D};
+use godot::prelude::*;
+
+use crate::convert::ToGlam;
+use crate::hull::{Form, Part};
+use crate::rigid;
+
+/// In metres along the body's axes.
+pub fn predict(body: &RigidBody3D) -> Vec3 {
+    if body.get_center_of_mass_mode() == CenterOfMassMode::CUSTOM {
+        return rigid::scale_of(body).transform_point3(body.get_center_of_mass().glam());
+    }
+    let jolt = ProjectSettings::singleton().get_setting("physics/3d/physics_engine").stringify() == "Jolt Physics";
+    let weigh = if jolt { as_jolt_does } else { as_godot_physics_does };
+    let parts: Vec<Displacement> = Part::of_shapes(body).iter().filter_map(weigh).collect();
+    let volume: f32 = parts.iter().map(|part| part.volume).sum();
+    let center = parts.iter().map(|part| part.center * part.volume).sum::<Vec3>() / volume;
+    if center.is_finite() { center } else { Vec3::ZERO }
+}
+
+/// Each convex shape at its centroid. Overlaps count twice.
+fn as_jolt_does(part: &Part) -> Option<Displacement> {
+    Some(part.solid().ok()?.whole())
+}
+
+/// Each shape at its node's origin, and a polygon with the volume of the box around it.
+fn as_godot_physics_does(part: &Part) -> Option<Displacement> {
+    let boxed = |points: PackedVector3Array| {
+        let corners = points.as_slice().iter().map(|point| point.glam());
+        let size = corners.clone().reduce(Vec3::max)? - corners.reduce(Vec3::min)?;
+        Some(size.element_product() * part.transform.matrix3.determinant().abs())
+    };
+    let volume = match &part.form {
+        Form::Convex(shape) => boxed(shape.get_points())?,
+        Form::Concave(shape) => boxed(shape.get_faces())?,
+        _ => part.solid().ok()?.whole().volume,
+    };
+    Some(Displacement { volume, center: part.transform.translation.into() })
+}
