@@ -1,5 +1,6 @@
 //! Known answers and properties of the core, without Godot.
 
+mod allocation;
 mod drag;
 mod drive;
 mod floaters;

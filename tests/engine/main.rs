@@ -3,6 +3,7 @@
 
 mod display;
 mod project;
+mod shipping;
 mod stage;
 mod verdict;
 
@@ -11,7 +12,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use libtest_mimic::{Arguments, Trial};
-use stage::{PHYSICS_ENGINES, RENDERERS, Stage};
+use xtask::godot::PHYSICS_ENGINES;
+use stage::{RENDERERS, Stage};
 use xtask::files::{self, project_dir};
 
 /// One way to run the suites of one folder.
@@ -72,5 +74,7 @@ fn main() -> Result<ExitCode> {
     }
     add("harness::catches_each_kind_of_failure".into(), Box::new(verdict::catches_each_kind_of_failure));
     add("project::scripts_are_fully_typed".into(), Box::new(project::scripts_are_fully_typed));
+    add("project::the_reference_is_complete_and_current".into(), Box::new(project::the_reference_is_complete_and_current));
+    add("shipping::the_zip_floats_a_crate_in_an_exported_game".into(), Box::new(shipping::the_zip_floats_a_crate_in_an_exported_game));
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }

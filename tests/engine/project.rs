@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Result, ensure};
-use xtask::files;
+use xtask::{files, reference};
 
 use crate::stage::{Stage, TIME_LIMIT, run};
 use crate::verdict;
@@ -29,5 +29,12 @@ pub fn scripts_are_fully_typed(stage: &Stage) -> Result<()> {
 
     fs::write(project.join("untyped.gd"), "extends Node\nvar count = 1\n")?;
     ensure!(check("untyped.gd").is_err(), "an untyped declaration passed the check");
+    Ok(())
+}
+
+pub fn the_reference_is_complete_and_current(stage: &Stage) -> Result<()> {
+    let current = reference::generate(stage.godot()?, &stage.project("jolt")?)?;
+    let written = fs::read_to_string(reference::path())?;
+    ensure!(written.lines().eq(current.lines()), "docs/reference.md is out of date; run `cargo xtask docs`");
     Ok(())
 }

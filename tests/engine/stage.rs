@@ -3,7 +3,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,13 +12,11 @@ use anyhow::{Result, anyhow, bail};
 use tempfile::TempDir;
 use xtask::addon::{self, Profile};
 use xtask::files::{self, project_dir};
-use xtask::godot::Godot;
+use xtask::godot::{Godot, PHYSICS_ENGINES, choose_physics};
 
 use crate::display::Display;
 use crate::{Setting, verdict};
 
-/// Our name for each, and Godot's.
-pub const PHYSICS_ENGINES: [(&str, &str); 2] = [("jolt", "Jolt Physics"), ("godot_physics", "GodotPhysics3D")];
 /// Rendering methods and their drivers.
 pub const RENDERERS: [(&str, &str); 3] =
     [("gl_compatibility", "opengl3"), ("mobile", "vulkan"), ("forward_plus", "vulkan")];
@@ -56,14 +54,18 @@ impl Stage {
         let mut command = self.godot()?.command(&self.project(setting.physics)?);
         command.args(&setting.arguments).args(["res://tests/runner.tscn", "--"]);
         command.args([format!("res://tests/{script}"), format!("test_{case}")]);
-        // Keeps the user's own editor settings and saved games out of it.
-        for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
-            command.env(variable, self.project("home")?);
-        }
+        self.isolate(&mut command)?;
         if setting.folder == "rendered" {
             shared(&self.display, Display::open)?.use_for(&mut command);
         }
         Ok(command)
+    }
+
+    /// Keeps the user's own editor settings and saved games out of it.
+    pub fn isolate(&self, command: &mut Command) -> Result<()> {
+        let home = self.project("home")?;
+        command.env("XDG_CONFIG_HOME", &home).env("XDG_DATA_HOME", &home);
+        Ok(())
     }
 
     pub fn run_case(&self, setting: &Setting, script: &str, case: &str) -> Result<()> {
@@ -95,10 +97,6 @@ fn prepare() -> Result<(Godot, TempDir)> {
         choose_physics(&project, engine)?;
     }
     Ok((godot, root))
-}
-
-pub fn choose_physics(project: &Path, engine: &str) -> Result<()> {
-    Ok(fs::write(project.join("override.cfg"), format!("[physics]\n3d/physics_engine=\"{engine}\"\n"))?)
 }
 
 /// Runs a command to its end and returns all that it printed. A crash or a hang is an error.

@@ -74,3 +74,12 @@ fn a_missing_godot_is_named() {
     let error = Godot::at(Path::new("no-such-godot")).unwrap_err();
     assert!(error.to_string().contains("no-such-godot"), "{error}");
 }
+
+#[test]
+fn a_member_without_help_fails_the_reference() {
+    let page = r#"<class name="Tub"><brief_description>A tub.</brief_description>
+        <members><member name="size">See [member plug].</member><member name="plug"></member></members></class>"#;
+    let with = |members| xtask::reference::markdown(&serde_json::json!({"classes": {"Tub": members}, "pages": [page]}));
+    assert!(with(serde_json::json!({"size": ": float"})).unwrap().contains("**`size: float`**\n\nSee `plug`."));
+    assert!(with(serde_json::json!({"plug": ": bool"})).unwrap_err().to_string().contains("no help for [\"plug\"]"));
+}

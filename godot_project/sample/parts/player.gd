@@ -1,3 +1,4 @@
+class_name Player
 extends CharacterBody3D
 ## An ordinary move_and_slide controller. Its BoatRider child gives it weight, and tells it when
 ## to swim.
@@ -11,6 +12,8 @@ const SWIM_DEPTH: float = 1.2
 ## Radians per pixel of mouse movement, and per second at full stick.
 const MOUSE_LOOK: float = 0.003
 const STICK_LOOK: float = 2.5
+
+var can_walk: bool = true
 
 var _climbing: bool = false
 
@@ -31,11 +34,19 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _physics_process(delta: float) -> void:
 	_look(Input.get_vector("look_left", "look_right", "look_up", "look_down") * STICK_LOOK * delta)
-	_move(Input.get_vector("move_left", "move_right", "move_forward", "move_back"), delta)
+	var input: Vector2 = Input.get_vector("move_left", "move_right", "move_forward", "move_back")
+	_move(input if can_walk else Vector2.ZERO, delta)
 
 
 func is_swimming() -> bool:
 	return rider.get_water_depth() > SWIM_DEPTH
+
+
+## Puts the player at `place`, facing as it does.
+func stand_at(place: Node3D) -> void:
+	global_position = place.global_position
+	global_rotation.y = place.global_rotation.y
+	model.rotation.y = 0.0
 
 
 func _move(input: Vector2, delta: float) -> void:
@@ -52,7 +63,7 @@ func _move(input: Vector2, delta: float) -> void:
 		velocity.y = lerpf(velocity.y, (rider.get_water_depth() - SWIM_DEPTH - 0.1) * 5.0, 0.3)
 	elif not is_on_floor():
 		velocity += get_gravity() * delta
-	elif Input.is_action_just_pressed("jump"):
+	elif can_walk and Input.is_action_just_pressed("jump"):
 		velocity.y = JUMP_SPEED
 	move_and_slide()
 

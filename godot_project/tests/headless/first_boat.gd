@@ -3,7 +3,7 @@ extends "../support/played_case.gd"
 
 
 func test_the_player_boards_heels_the_boat_jumps_and_swims_back():
-	var scene = open("res://sample/first_boat.tscn")
+	var scene = open("res://examples/first_boat.tscn")
 	var boat = scene.get_node("Boat")
 	var player = scene.get_node("Player")
 	await seconds(1)
@@ -31,7 +31,7 @@ func test_the_player_boards_heels_the_boat_jumps_and_swims_back():
 
 
 func test_keys_walk_and_the_stick_looks():
-	var player = open("res://sample/first_boat.tscn").get_node("Player")
+	var player = open("res://examples/first_boat.tscn").get_node("Player")
 	var start = player.transform
 	await hold_key(KEY_S, 0.25)
 	check_near(start.inverse() * player.position, Vector3(0, 0, 0.75), 0.1, "a step back")

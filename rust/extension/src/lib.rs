@@ -11,6 +11,7 @@ mod convert;
 mod drag_preset;
 mod drive;
 mod editor;
+mod help;
 mod hull;
 mod mass_center;
 mod problems;

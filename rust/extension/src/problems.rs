@@ -87,6 +87,7 @@ pub fn describe(node: &Node) -> String {
 pub struct WarningWatch {
     shown: PackedStringArray,
     seconds: f64,
+    drawn: [u64; 3],
 }
 
 impl WarningWatch {
@@ -104,6 +105,13 @@ impl WarningWatch {
             self.seconds = Self::INTERVAL;
         }
         due
+    }
+
+    /// Has the node's gizmo drawn again if the settings that it shows have changed.
+    pub fn redraw_for(&mut self, settings: [f64; 3], mut node: Gd<Node3D>) {
+        if std::mem::replace(&mut self.drawn, settings.map(f64::to_bits)) != self.drawn {
+            node.update_gizmos();
+        }
     }
 
     pub fn show(&mut self, warnings: PackedStringArray, mut node: Gd<Node>) {

@@ -1,5 +1,10 @@
 //! Builds the addon and runs it in Godot. The in-engine tests use the same steps.
 
 pub mod addon;
+pub mod bench;
 pub mod files;
 pub mod godot;
+pub mod glibc;
+mod notices;
+pub mod package;
+pub mod reference;

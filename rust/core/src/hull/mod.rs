@@ -117,9 +117,9 @@ impl Hull {
         Archimedes { solid: &self.solid, specific_weight }
     }
 
-    /// Four floaters with the area, the centre and the second moments of the waterplane at
-    /// y = `level`, and so with the hull's true stiffness. They lie at its mean draft, which is
-    /// returned too. `None` if that level misses the hull.
+    /// Four floaters with the true stiffness of the hull at the waterline y = `level`, in heave,
+    /// heel and trim. They lie at its mean draft, which is returned too, spread by the waterplane's
+    /// radii of gyration. `None` if that level misses the hull.
     pub fn equivalent_floaters(&self, level: f32) -> Option<([Vec3; 4], f32)> {
         let origin = self.whole.center.with_y(level);
         let (mut area, mut first, mut second) = (0.0, Vec3::ZERO, Mat3::ZERO);
@@ -132,11 +132,13 @@ impl Hull {
         if area <= 0.0 {
             return None;
         }
-        let center = first / area;
-        let reach = (second.diagonal() / area - center * center).max(Vec3::ZERO).map(f32::sqrt);
-        let draft = self.solid.below(Vec3::Y, level).volume / area;
+        let (center, wet) = (first / area, self.solid.below(Vec3::Y, level));
+        let draft = wet.volume / area;
+        // Floaters lift from below the centre of buoyancy, and are spread wider to make up for that.
+        let lowered = wet.center.y - (level - draft);
+        let reach = (second.diagonal() / area - center * center + lowered * draft).max(Vec3::ZERO).map(f32::sqrt);
         let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)];
-        Some((corners.map(|(x, z)| origin + center + Vec3::new(x * reach.x, -draft, z * reach.z)), draft))
+        Some((corners.map(|(x, z)| wet.center + Vec3::new(x * reach.x, -lowered, z * reach.z)), draft))
     }
 
     /// No waterplane is larger than half the surface.

@@ -27,7 +27,7 @@ use crate::problems::{Problems, WarningWatch};
 use crate::tick::in_editor;
 use crate::water::WaterChoice;
 use floater_nodes::FloaterPaths;
-pub use prediction::Prediction;
+pub use prediction::{Prediction, Premises};
 use simulation::Simulation;
 
 /// A rigid body that floats.
@@ -156,6 +156,8 @@ pub struct BuoyantBody {
     simulation: Simulation,
     hull: HullSlot,
     prediction: Option<Box<Prediction>>,
+    /// What its gizmo last showed.
+    drawn: Option<Box<Premises>>,
     preset_connection: Option<ConnectHandle>,
     warning_watch: WarningWatch,
     base: Base<RigidBody3D>,

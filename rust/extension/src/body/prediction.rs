@@ -18,6 +18,10 @@ use crate::problems::Problems;
 use crate::tick::default_gravity;
 use crate::{mass_center, rigid};
 
+/// Radians from its placed pose beyond which a body has capsized. A cube that rightly settles on
+/// its corner turns by 55°.
+const CAPSIZED: f32 = 1.0;
+
 /// Everything that a prediction follows from. Lengths are metres along the body's axes.
 #[derive(Clone)]
 pub struct Premises {
@@ -136,10 +140,33 @@ impl PartialEq for Premises {
     }
 }
 
+impl Prediction {
+    pub fn capsizes(&self) -> bool {
+        self.rest.is_some_and(|rest| rest.waterline.up.angle_between(self.premises.up) > CAPSIZED)
+    }
+
+    /// Floaters can hold a body wholly under water.
+    pub fn is_submerged(&self) -> bool {
+        let (Some(Rest { waterline, .. }), Some(shared)) = (self.rest, &self.premises.hull) else { return false };
+        waterline.level >= shared.hull.solid().span(waterline.up).1
+    }
+}
+
 impl Premises {
+    pub fn has_lift(&self) -> bool {
+        self.floaters.as_ref().map_or(self.hull.is_some(), |(points, _)| !points.is_empty())
+    }
+
     /// The newtons that the body gets when it is held with the surface at `up · p = level`.
     pub fn lift(&self, up: Vec3, level: f32) -> f32 {
         self.model().with_buoyancy(self.density * self.gravity, |buoyancy| buoyancy.support(up, level).force)
+    }
+
+    /// The least `up · p` of the hull, or without one, of the floaters.
+    pub fn keel(&self, up: Vec3) -> f32 {
+        let floaters = self.floaters.as_ref().map_or(&[][..], |(points, _)| points);
+        let points = self.hull.as_ref().map_or(floaters, |shared| shared.hull.points());
+        points.iter().map(|&point| up.dot(point)).fold(f32::INFINITY, f32::min)
     }
 
     fn model(&self) -> Model {
@@ -151,7 +178,7 @@ impl Premises {
         }
     }
 
-    fn solve(self) -> Prediction {
+    pub fn solve(self) -> Prediction {
         let model = self.model();
         let most_mass = match &model {
             Model::Floaters(floaters, _) => floaters.most_lift() / self.gravity.max(1e-9),
@@ -160,10 +187,8 @@ impl Premises {
         let rest = model.with_buoyancy(self.density * self.gravity, |buoyancy| {
             let floating = Floating { buoyancy, weight: self.mass * self.gravity, center_of_mass: self.center_of_mass };
             let waterline = floating.rest(self.up)?;
-            let points = self.hull.as_ref().map_or(model.points(), |shared| shared.hull.points());
-            let lowest = points.iter().map(|&point| waterline.up.dot(point)).fold(f32::INFINITY, f32::min);
             let metacentric_height = floating.metacentric_height(waterline.up)?;
-            Some(Rest { waterline, draft: waterline.level - lowest, metacentric_height })
+            Some(Rest { waterline, draft: waterline.level - self.keel(waterline.up), metacentric_height })
         });
         Prediction { rest, spare_load: most_mass - self.mass, premises: self }
     }

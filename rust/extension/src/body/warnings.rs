@@ -8,16 +8,16 @@ use super::prediction::{Prediction, Premises, Rest};
 use crate::hull::Follow;
 use crate::problems::Problems;
 
-/// Radians from its placed pose beyond which a body has capsized. A cube that rightly settles on
-/// its corner turns by 55°.
-const CAPSIZED: f32 = 1.0;
-
 impl BuoyantBody {
     pub(super) fn watch_warnings(&mut self) {
         let delta = self.base().get_process_delta_time();
         if self.warning_watch.is_due(delta) {
             let (warnings, node) = (self.setup_problems(Follow::OnceSettled).texts(), self.to_gd().upcast());
             self.warning_watch.show(warnings, node);
+            if self.prediction.as_ref().map(|known| &known.premises) != self.drawn.as_deref() {
+                self.drawn = self.prediction.as_ref().map(|known| Box::new(known.premises.clone()));
+                self.base_mut().update_gizmos();
+            }
         }
     }
 
@@ -46,8 +46,7 @@ impl BuoyantBody {
 
 fn check_prediction(prediction: &Prediction, by_density: bool, problems: &mut Problems) {
     let Prediction { premises, rest, spare_load } = prediction;
-    let has_lift = premises.floaters.as_ref().map_or(premises.hull.is_some(), |(points, _)| !points.is_empty());
-    if !has_lift || premises.gravity <= 0.0 {
+    if !premises.has_lift() || premises.gravity <= 0.0 {
         return;
     }
     let Some(rest) = rest else {
@@ -63,27 +62,23 @@ fn check_prediction(prediction: &Prediction, by_density: bool, problems: &mut Pr
         problems.warn("sinks", format!("It will sink: {text}."));
         return;
     };
-    let turn = rest.waterline.up.angle_between(premises.up);
-    if turn > CAPSIZED {
+    if prediction.capsizes() {
         let widen = if premises.floaters.is_some() { "spread the floaters" } else { "widen the hull" };
         let text = format!(
             "It will capsize, and come to rest {:.0}° from how it is placed. Lower its centre of mass (Mass \
              Distribution > Center of Mass Mode: Custom), {widen}, or move it to its rest pose.",
-            turn.to_degrees()
+            rest.waterline.up.angle_between(premises.up).to_degrees()
         );
         problems.warn("capsizes", text);
-    } else {
-        check_submerged(premises, rest, problems);
+    } else if prediction.is_submerged() {
+        warn_submerged(premises, rest, problems);
     }
 }
 
-fn check_submerged(premises: &Premises, rest: &Rest, problems: &mut Problems) {
+fn warn_submerged(premises: &Premises, rest: &Rest, problems: &mut Problems) {
     let (Some((points, _)), Some(shared)) = (&premises.floaters, &premises.hull) else { return };
     let (up, level) = (rest.waterline.up, rest.waterline.level);
     let top = shared.hull.solid().span(up).1;
-    if level < top {
-        return;
-    }
     let mean_height = up.dot(points.iter().sum::<Vec3>()) / points.len() as f32;
     let (depth, height) = (level - mean_height, top - mean_height);
     let remedy = if height > 0.0 {

@@ -52,7 +52,8 @@ impl INode3D for BoatRudder {
                 let node = self.to_gd();
                 if self.warning_watch.is_due(node.get_process_delta_time()) {
                     let warnings = self.get_setup_warnings();
-                    self.warning_watch.show(warnings, node.upcast());
+                    self.warning_watch.show(warnings, node.clone().upcast());
+                    self.warning_watch.redraw_for([self.area, self.angle, 0.0], node.upcast());
                 }
             }
             Node3DNotification::ENTER_TREE | Node3DNotification::EXTENSION_RELOADED => {

@@ -78,7 +78,8 @@ impl INode3D for BoatThruster {
                 let node = node();
                 if self.warning_watch.is_due(node.get_process_delta_time()) {
                     let warnings = self.get_setup_warnings();
-                    self.warning_watch.show(warnings, node.upcast());
+                    self.warning_watch.show(warnings, node.clone().upcast());
+                    self.warning_watch.redraw_for([self.diameter; 3], node);
                 }
             }
             N::ENTER_TREE => {

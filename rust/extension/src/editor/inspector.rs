@@ -5,6 +5,8 @@ use godot::classes::{EditorInspectorPlugin, IEditorInspectorPlugin, Label};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
+use super::readout::BuoyancyInternalReadout;
+
 const DAMPING_NOTE: &str = "Damping is switched as the body enters and leaves the water. Edit it under Drag.";
 
 #[derive(GodotClass)]
@@ -17,6 +19,12 @@ pub struct BuoyancyInspector {
 impl IEditorInspectorPlugin for BuoyancyInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
         object.is_some_and(|object| object.is_class("BuoyantBody"))
+    }
+
+    fn parse_category(&mut self, object: Option<Gd<Object>>, category: GString) {
+        if let Some(body) = object.and_then(|object| object.try_cast().ok()).filter(|_| category == "BuoyantBody") {
+            self.base_mut().add_custom_control(&BuoyancyInternalReadout::create(body));
+        }
     }
 
     fn parse_property(

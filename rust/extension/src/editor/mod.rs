@@ -1,11 +1,17 @@
 //! What the addon adds to the editor.
 
+mod actions;
+mod drawing;
+mod gizmos;
 mod inspector;
+mod readout;
+mod water_handles;
 
-use godot::classes::{EditorPlugin, IEditorPlugin};
+use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
+use gizmos::BuoyancyGizmos;
 use inspector::BuoyancyInspector;
 
 /// Hides a property from the inspector unless it applies. It is still saved.
@@ -19,21 +25,46 @@ pub fn show_if(applies: bool, property: &mut PropertyInfo) {
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct BuoyancyEditorPlugin {
-    inspector: Option<Gd<BuoyancyInspector>>,
+    parts: Option<(Gd<BuoyancyInspector>, Gd<BuoyancyGizmos>)>,
     base: Base<EditorPlugin>,
 }
 
 #[godot_api]
 impl IEditorPlugin for BuoyancyEditorPlugin {
     fn enter_tree(&mut self) {
-        let inspector = BuoyancyInspector::new_gd();
+        let (inspector, gizmos) = (BuoyancyInspector::new_gd(), BuoyancyGizmos::new_gd());
         self.base_mut().add_inspector_plugin(&inspector);
-        self.inspector = Some(inspector);
+        self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
+        self.parts = Some((inspector, gizmos));
+        self.base_mut().call_deferred("show_again", &[]);
     }
 
     fn exit_tree(&mut self) {
-        if let Some(inspector) = self.inspector.take() {
+        if let Some((inspector, gizmos)) = self.parts.take() {
+            // A gizmo keeps a bare pointer to its plugin.
+            nodes_with_gizmos().for_each(|mut node| node.clear_gizmos());
             self.base_mut().remove_inspector_plugin(&inspector);
+            self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
         }
     }
+}
+
+#[godot_api]
+impl BuoyancyEditorPlugin {
+    /// After a hot reload, a scene is already open.
+    #[func]
+    fn show_again(&self) {
+        for mut node in nodes_with_gizmos() {
+            node.clear_gizmos();
+            node.update_gizmos();
+            node.notify_property_list_changed();
+        }
+    }
+}
+
+fn nodes_with_gizmos() -> impl Iterator<Item = Gd<Node3D>> {
+    let root = EditorInterface::singleton().get_edited_scene_root();
+    let below = root.as_ref().map(|root| root.find_children_ex("*").type_("Node3D").done()).unwrap_or_default();
+    let nodes: Vec<_> = below.iter_shared().chain(root).filter_map(|node| node.try_cast().ok()).collect();
+    nodes.into_iter().filter(gizmos::has_one)
 }

@@ -7,12 +7,12 @@ use godot::prelude::*;
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = RefCounted)]
-struct BuoyancyEditCounter {
+struct BuoyancyInternalCounter {
     edits: u64,
 }
 
 #[godot_api]
-impl BuoyancyEditCounter {
+impl BuoyancyInternalCounter {
     #[func]
     fn count(&mut self) {
         self.edits += 1;
@@ -20,7 +20,7 @@ impl BuoyancyEditCounter {
 }
 
 thread_local! {
-    static COUNTERS: RefCell<HashMap<InstanceId, Gd<BuoyancyEditCounter>>> = RefCell::default();
+    static COUNTERS: RefCell<HashMap<InstanceId, Gd<BuoyancyInternalCounter>>> = RefCell::default();
 }
 
 /// Differs from resource to resource, and after each edit.
@@ -31,7 +31,7 @@ pub fn of<T: Inherits<Resource>>(resource: &Gd<T>) -> (InstanceId, u64) {
             counters.retain(|id, _| id.lookup_validity());
         }
         let counter = counters.entry(id).or_insert_with(|| {
-            let counter = BuoyancyEditCounter::new_gd();
+            let counter = BuoyancyInternalCounter::new_gd();
             resource.clone().upcast().connect("changed", &counter.callable("count"));
             counter
         });

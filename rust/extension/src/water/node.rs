@@ -41,12 +41,12 @@ pub struct BuoyancyWater {
     #[export_group(name = "Bounds")]
     #[export]
     #[var(hint = RANGE, hint_string = "0,1000,0.01,or_greater,hide_slider,suffix:m")]
-    size: Vector2,
+    pub size: Vector2,
 
     /// How far down the water goes; a cave below that is dry. 0 is bottomless.
     #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = DEPTH.default)]
-    depth: f64,
+    pub depth: f64,
 
     /// The colour of deep water on the built-in surface.
     #[export_group(name = "Surface")]
@@ -281,6 +281,7 @@ impl BuoyancyWater {
         if in_editor() && self.warning_watch.is_due(node.get_process_delta_time()) {
             let warnings = self.get_setup_warnings();
             self.warning_watch.show(warnings, node.clone().upcast());
+            self.warning_watch.redraw_for([self.size.x.into(), self.size.y.into(), self.depth], node.clone());
         }
         if surface::can_draw() {
             let look = self.look();

@@ -1,22 +1,26 @@
 //! Finds or fetches Godot, and runs it.
 
 mod debian;
+pub mod export;
 pub mod official;
 
 use std::env;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::addon::ADDON_DIR;
-use crate::files;
+use crate::files::{self, locked_cache};
 
 /// The oldest Godot that the library loads in.
 const OLDEST: (u32, u32) = (4, 4);
 const REMEDY: &str = "Install Godot 4.4 or later from https://godotengine.org/download, then put it on \
                       PATH as `godot` or set GODOT to the path of the program";
+
+/// Our name for each, and Godot's.
+pub const PHYSICS_ENGINES: [(&str, &str); 2] = [("jolt", "Jolt Physics"), ("godot_physics", "GodotPhysics3D")];
 
 /// A Godot editor that is new enough.
 #[derive(Clone, Debug)]
@@ -95,6 +99,11 @@ impl Godot {
     }
 }
 
+/// Makes the project or the exported game in `folder` use that engine.
+pub fn choose_physics(folder: &Path, engine: &str) -> Result<()> {
+    files::write(&folder.join("override.cfg"), format!("[physics]\n3d/physics_engine=\"{engine}\"\n"))
+}
+
 /// On Debian, the folder of a private copy of its Godot packages, fetched if need be. It has
 /// `bin/Xvfb`, and the export templates in `root/usr/bin/`.
 pub fn debian_packages() -> Result<PathBuf> {
@@ -102,15 +111,6 @@ pub fn debian_packages() -> Result<PathBuf> {
     let (cache, _lock) = locked_cache()?;
     debian::fetch(&cache)?;
     Ok(debian::folder(&cache))
-}
-
-/// The cache folder, and a lock that keeps two commands from fetching into it at once.
-fn locked_cache() -> Result<(PathBuf, File)> {
-    let cache = dirs::cache_dir().context("this user has no cache folder")?.join("godot-buoyancy");
-    fs::create_dir_all(&cache).with_context(|| format!("cannot create {}", cache.display()))?;
-    let lock = File::create(cache.join("lock"))?;
-    lock.lock()?;
-    Ok((cache, lock))
 }
 
 /// Major and minor of a line such as `4.6.3.stable.official.abcdef`.

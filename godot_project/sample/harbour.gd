@@ -1,0 +1,76 @@
+extends Node3D
+## The harbour's keys and captions. The floating itself needs no script.
+
+## Each weather's name, wind in m/s, and cloud.
+const WEATHERS: Array[Array] = [["Calm", 1.8, 0.0], ["Breezy", 3.6, 0.35], ["Rough", 6.0, 1.0]]
+## Metres within which things can be taken.
+const REACH: float = 1.5
+
+var _weather: int = 0
+var _change: Tween
+var _held: Usable
+
+@onready var _player: Player = $Player
+@onready var _water: BuoyancyWater = $Water
+@onready var _forces: Node3D = $Forces
+@onready var _gauges: Label = $Gauges
+@onready var _prompt: Label = $Prompt
+
+
+func _ready() -> void:
+	($Island as MeshInstance3D).create_trimesh_collision()
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed("use"):
+		_use()
+	elif event.is_action_pressed("weather"):
+		_next_weather()
+	elif event.is_action_pressed("forces"):
+		_forces.visible = not _forces.visible
+
+
+func _process(_delta: float) -> void:
+	var near: Usable = _nearest_usable()
+	_prompt.visible = _held != null or near != null
+	if _prompt.visible:
+		_prompt.text = "E or X:  " + (_held.leave_text if _held else near.take_text)
+
+	_gauges.text = WEATHERS[_weather][0]
+	var boat: BuoyantBody = _player.rider.get_boat()
+	if boat:
+		# Each boat's origin is on its keel.
+		var draft: float = _water.get_water_height(boat.global_position) - boat.global_position.y
+		var heel: float = rad_to_deg(asin(absf(boat.global_basis.x.y)))
+		var speed: float = boat.linear_velocity.slide(Vector3.UP).length()
+		_gauges.text += "\nDraft  %d mm\nHeel  %.1f°\nSpeed  %.1f m/s" % [maxf(draft, 0.0) * 1000.0, heel, speed]
+
+
+func _use() -> void:
+	if _held:
+		_held.leave()
+		_held = null
+		return
+	_held = _nearest_usable()
+	if _held:
+		_held.take(_player)
+
+
+func _nearest_usable() -> Usable:
+	var nearest: Usable = null
+	var least: float = REACH
+	for usable: Usable in get_tree().get_nodes_in_group("usable"):
+		var distance: float = usable.global_position.distance_to(_player.global_position)
+		if distance < least:
+			nearest = usable
+			least = distance
+	return nearest
+
+
+func _next_weather() -> void:
+	_weather = (_weather + 1) % WEATHERS.size()
+	if _change:
+		_change.kill()
+	_change = create_tween().set_parallel().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	_change.tween_property(_water.waves, "wind_speed", WEATHERS[_weather][1], 4.0)
+	_change.tween_property($Daylight, "overcast", WEATHERS[_weather][2], 4.0)

@@ -1,0 +1,35 @@
+extends Usable
+## Drives a boat with an outboard motor. The driver stands at this node.
+
+## Radians to either side, and radians a second.
+const FULL_LOCK: float = 0.4
+const STEERING_RATE: float = 1.2
+
+## Turns about Y, with the thruster inside it.
+@export var outboard: Node3D
+@export var thruster: BoatThruster
+@export var wash: CPUParticles3D
+@export var mooring: Mooring
+
+
+func _physics_process(delta: float) -> void:
+	var input: Vector2 = Vector2.ZERO
+	if user:
+		input.x = Input.get_axis("move_left", "move_right")
+		input.y = Input.get_axis("move_back", "move_forward")
+	thruster.throttle = input.y
+	wash.emitting = thruster.get_force().length() > 0.2 * thruster.max_thrust
+	outboard.rotation.y = move_toward(outboard.rotation.y, input.x * FULL_LOCK, STEERING_RATE * delta)
+
+
+func take(player: Player) -> void:
+	super(player)
+	player.stand_at(self)
+	player.can_walk = false
+	if mooring:
+		mooring.cast_off()
+
+
+func leave() -> void:
+	user.can_walk = true
+	super()

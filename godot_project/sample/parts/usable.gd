@@ -1,0 +1,21 @@
+class_name Usable
+extends Node3D
+## Something that the player can take hold of and let go of again.
+
+## What the prompt offers, before and after.
+@export var take_text: String
+@export var leave_text: String
+
+var user: Player
+
+
+func _ready() -> void:
+	add_to_group("usable")
+
+
+func take(player: Player) -> void:
+	user = player
+
+
+func leave() -> void:
+	user = null

@@ -1,0 +1,105 @@
+extends "../support/case.gd"
+## Times each case in turn, round after round, and prints microseconds per body and tick as JSON.
+## `cargo xtask bench` runs it and makes the table. Arguments name the cases to run; none is all.
+
+const Reference = preload("../support/reference_body.gd")
+const WavyReference = preload("wavy_reference_body.gd")
+const ROUNDS = 7
+const TICKS = 24
+## For each case: the kind of body, the water, and how many bodies.
+const CASES = {
+	bare = ["bare", "flat", 1000],
+	script_flat = ["script", "flat", 1000],
+	floaters_flat = ["floaters", "flat", 1000],
+	script_waves = ["script", "waves", 1000],
+	floaters_waves = ["floaters", "waves", 1000],
+	hull_waves = ["hull", "waves", 1000],
+	bare_asleep = ["bare", "asleep", 1000],
+	floaters_asleep = ["floaters", "asleep", 1000],
+	bare_many = ["bare", "flat", 10000],
+	floaters_many = ["floaters", "flat", 10000],
+}
+
+var _shape = box(Vector3(1.6, 0.6, 2.4))
+var _model = made(SphereMesh.new(), {radial_segments = 24, rings = 12})
+var _water
+
+
+func _ready():
+	var results = {}
+	var names = Array(OS.get_cmdline_user_args()) if OS.get_cmdline_user_args() else CASES.keys()
+	for i in ROUNDS:
+		for case in names:
+			results.get_or_add(case, []).append(await callv("time_case", CASES[case]))
+	print("RESULTS: ", JSON.stringify(results))
+	get_tree().quit()
+
+
+func _physics_process(_delta):
+	if is_instance_valid(_water):
+		WavyReference.time = _water.time
+
+
+## The quickest of a few samples, which a busy machine disturbs least.
+func time_case(kind, water, count):
+	_water = add_water({waves = eight_waves() if water == "waves" else null})
+	var bodies = []
+	for i in count:
+		var place = Vector3(5.0 * (i % 100), 0.1, 5.0 * floori(i / 100.0))
+		bodies.append(add(make(kind, water), {mass = 400, position = place, can_sleep = water == "asleep"}))
+	await ticks(120 if water == "asleep" else 16)
+	if not bodies.all(func(body): return body.sleeping == (water == "asleep")):
+		push_error("the bodies of %s on %s water do not sleep or wake as they should" % [kind, water])
+	if kind == "hull" and bodies[0].get_hull_faces().size() < 3 * 198:
+		push_error("the hull has too few triangles")
+	# In eights, so that each sample holds one refresh of every body.
+	var samples = []
+	for i in range(0, TICKS, 8):
+		var start = Time.get_ticks_usec()
+		await ticks(8)
+		samples.append((Time.get_ticks_usec() - start) / (8.0 * count))
+	bodies.reverse()
+	for body in bodies:
+		body.free()
+	_water.free()
+	return samples.min()
+
+
+func make(kind, water):
+	var body
+	match kind:
+		"bare":
+			body = made(RigidBody3D.new(), {gravity_scale = 0.0})
+			# Moving a little, as the others do.
+			body.linear_velocity.y = 0.0 if water == "asleep" else 0.01
+		"script":
+			body = (WavyReference if water == "waves" else Reference).new()
+			made(body, {water = _water, floating_power = 4900})
+		"floaters":
+			body = made(BuoyantBody.new(), {floating_power = 4900})
+		"hull":
+			body = made(BuoyantBody.new(), {lift_model = BuoyantBody.LIFT_HULL, hull_mesh = ^"Model"})
+	add_shape(body, _shape)
+	if kind == "hull":
+		add(MeshInstance3D.new(), {name = "Model", mesh = _model, scale = _shape.size}, body)
+		return body
+	for point in corners(0.46, -0.3, 0.7):
+		var marker = add(Marker3D.new(), {name = "F%d" % body.get_child_count(), position = point}, body)
+		if kind != "bare":
+			body.floaters.append(NodePath(marker.name))
+	return body
+
+
+func eight_waves():
+	var waves = BuoyancyWaves.new()
+	WavyReference.waves.clear()
+	WavyReference.sways.clear()
+	for i in 8:
+		var wavelength = 40.0 * pow(0.72, i)
+		var direction = Vector2.from_angle(0.9 * i)
+		var amplitude = 0.006 * wavelength
+		waves.add_wave(wavelength, amplitude, direction)
+		var k = TAU / wavelength
+		WavyReference.waves.append(Vector4(k * direction.x, k * direction.y, amplitude, sqrt(GRAVITY * k)))
+		WavyReference.sways.append(direction * amplitude)
+	return waves

@@ -1,0 +1,106 @@
+extends "../support/played_case.gd"
+## The harbour, played with injected input.
+
+var _scene
+var _player
+
+
+func set_up():
+	await super()
+	_scene = open("res://sample/harbour.tscn")
+	_player = _scene.get_node("Player")
+	await seconds(1)
+
+
+func go(x, z):
+	await walk_to(_player, func(): return Vector3(x, 0, z))
+
+
+func go_aboard(boat, at):
+	await walk_to(_player, func(): return boat.to_global(at))
+	await seconds(1)
+	check_equal(_player.rider.get_boat(), boat, "the player's boat")
+
+
+func mean_volume(body):
+	var total = 0.0
+	for i in 300:
+		await ticks(1)
+		total += body.get_submerged_volume() / 300
+	return total
+
+
+func test_nothing_has_a_warning():
+	for node in _scene.find_children("*").filter(func(each): return each.has_method("get_setup_warnings")):
+		check_equal(node.get_setup_warnings(), PackedStringArray(), node.name + "'s warnings")
+
+
+func test_the_rowing_boat_dips_and_the_motor_boat_drives():
+	var rowing_boat = _scene.get_node("RowingBoat")
+	var empty = await mean_volume(rowing_boat)
+	await go(0, 2)
+	await go_aboard(rowing_boat, Vector3(0, 0, 0.5))
+	check_near(await mean_volume(rowing_boat) - empty, 0.08, 0.01, "the m³ that 80 kg adds")
+	press_key(KEY_SPACE)
+	await go(0, 2)
+	press_key(KEY_SPACE, false)
+
+	var boat = _scene.get_node("MotorBoat")
+	await go(-0.3, -4.8)
+	await go_aboard(boat, Vector3(0, 0, 1.2))
+	check("take the helm" in _scene.get_node("Prompt").text, "the prompt offers the helm")
+	await hold_key(KEY_E, 0.1)
+	press_key(KEY_W)
+	await seconds(9)
+	check_between(boat.linear_velocity.length(), 6, 14, "its speed")
+	press_key(KEY_D)
+	check_between(await peak(5, func(): return tilt_degrees(boat)), 0, 20, "its tilt in a turn")
+	check_between(boat.angular_velocity.y, -1.2, -0.3, "its turn to starboard")
+	press_key(KEY_D, false)
+	press_key(KEY_W, false)
+	await hold_key(KEY_E, 0.1)
+	check_near(boat.to_local(_player.position), boat.get_node("Helm").position, 0.1, "the driver's place")
+	await seconds(15)
+	check_between(boat.linear_velocity.length(), 0, 1.5, "its speed after coasting")
+
+
+func test_crates_sink_the_raft_and_the_player_swims_back():
+	var raft = _scene.get_node("Raft")
+	var places = corners(0.55, 0, 0.5)
+	places.reverse()
+	for i in 4:
+		var crate = _scene.get_node("Cargo/Crate%d" % (i + 1))
+		await go(-0.1, crate.position.z)
+		await hold_key(KEY_E, 0.1)
+		check(crate.position.y > 2, "the crate is carried")
+		await go(0, raft.position.z + places[i].z)
+		await go(raft.position.x + places[i].x - 0.85, raft.position.z + places[i].z)
+		await hold_key(KEY_E, 0.1)
+		if i < 3:
+			press_key(KEY_SPACE)
+			await go(0, raft.position.z + places[i].z)
+			press_key(KEY_SPACE, false)
+	var deck_depth = func(): return -raft.to_global(Vector3(0, 0.3, 0)).y
+	check_between(await peak(4, deck_depth), 0, 1.5, "the deck's depth")
+	await go(2, -9)
+	await seconds(1)
+	check(_player.is_swimming(), "the player swims")
+	await go(0, -8)
+	await seconds(1)
+	check_near(_player.position.y, 0.6, 0.01, "the player's height on the jetty")
+
+
+func test_splashes_weather_and_forces():
+	var crate = _scene.get_node("Cargo/Crate1")
+	crate.position = Vector3(6, 2, 0)
+	await seconds(0.8)
+	check_equal(_scene.get_node("Splashes").get_child_count(), 1, "the sprays")
+	await hold_key(KEY_F, 0.1)
+	check(_scene.get_node("Forces").mesh.get_aabb().size.x > 5, "forces are drawn")
+	for i in 2:
+		await hold_key(KEY_R, 0.1)
+	await seconds(20)
+	check_near(_scene.get_node("Water").waves.wind_speed, 6.0, 0.001, "the wind")
+	check("Rough" in _scene.get_node("Gauges").text, "the gauges name the weather")
+	for boat in ["RowingBoat", "MotorBoat", "Raft"]:
+		check_between(tilt_degrees(_scene.get_node(boat)), 0, 30, boat + "'s tilt")

@@ -1,0 +1,138 @@
+//! What the inspector's buttons do. Each is one step of the undo history.
+
+use std::slice;
+
+use buoyancy_core::floaters::LiftSettings;
+use buoyancy_core::statics::Floating;
+use glam::Vec3;
+use godot::classes::{EditorInterface, EditorUndoRedoManager, Marker3D};
+use godot::prelude::*;
+
+use crate::body::{BuoyantBody, Premises};
+use crate::hull::Follow;
+
+const FLOATER_NAMES: [&str; 4] = ["FloaterPortBow", "FloaterStarboardBow", "FloaterPortStern", "FloaterStarboardStern"];
+/// A body whose draft is outside these shares of its height has no real mass yet.
+const PLAUSIBLE_DRAFT: std::ops::Range<f32> = 0.01..0.99;
+/// The share of its height at which such a body is made to float.
+const USUAL_DRAFT: f32 = 0.3;
+/// Changing the mass changes the tilt, and so the draft; this many rounds settle both.
+const ROUNDS: usize = 12;
+
+pub struct Action(Option<Gd<EditorUndoRedoManager>>);
+
+impl Action {
+    pub fn begin<T: Inherits<Object>>(name: &str, subject: &Gd<T>) -> Self {
+        let mut history = EditorInterface::singleton().get_editor_undo_redo();
+        if let Some(history) = &mut history {
+            history.create_action_ex(name).custom_context(&subject.clone().upcast::<Object>()).done();
+        }
+        Self(history)
+    }
+
+    pub fn set<T: Inherits<Object>>(&mut self, object: &Gd<T>, property: &str, value: &Variant) {
+        let (Some(history), object) = (&mut self.0, object.clone().upcast::<Object>()) else { return };
+        history.add_do_property(&object, property, value);
+        history.add_undo_property(&object, property, &object.get(property));
+    }
+
+    fn add_child(&mut self, parent: &Gd<BuoyantBody>, child: &Gd<Node3D>) {
+        let (Some(history), node) = (&mut self.0, child.to_variant()) else { return };
+        history.add_do_method(parent, "add_child", slice::from_ref(&node));
+        history.add_do_property(child, "owner", &EditorInterface::singleton().get_edited_scene_root().to_variant());
+        history.add_do_reference(child);
+        history.add_undo_method(parent, "remove_child", slice::from_ref(&node));
+    }
+
+    pub fn commit(self) {
+        if let Some(mut history) = self.0 {
+            history.commit_action();
+        }
+    }
+}
+
+/// Gives the body four floaters that are as stiff as its hull, and can carry as much.
+pub fn create_floaters(body: &mut Gd<BuoyantBody>) {
+    let premises = body.bind_mut().predict(Follow::AtOnce).premises;
+    let Some(hull) = premises.hull.as_ref().map(|shared| &shared.hull) else { return };
+    let (keel, top) = hull.solid().span(Vec3::Y);
+    let floating = Floating { buoyancy: &hull.in_water(premises.density), weight: premises.mass, center_of_mass: Vec3::ZERO };
+    let level = floating.waterline(Vec3::Y).map(|waterline| waterline.level);
+    let level = level.filter(|level| PLAUSIBLE_DRAFT.contains(&((level - keel) / (top - keel))));
+    let level = level.unwrap_or(keel + USUAL_DRAFT * (top - keel));
+    let Some((points, draft)) = hull.equivalent_floaters(level) else { return };
+
+    let mut action = Action::begin("Create Floaters", body);
+    let mut paths = Array::<NodePath>::new();
+    for (name, point) in FLOATER_NAMES.into_iter().zip(points) {
+        // A name may be taken by something that cannot be a floater.
+        let names = (1..).map(|copy| if copy == 1 { name.to_owned() } else { format!("{name}{copy}") });
+        let usable = |name: &String| body.get_node_or_null(name).is_none_or(|node| node.is_class("Marker3D"));
+        let name = names.into_iter().find(usable).unwrap_or_default();
+        let position = body.bind().unscaled(point);
+        if let Some(marker) = body.try_get_node_as::<Node3D>(&name) {
+            action.set(&marker, "position", &position.to_variant());
+        } else {
+            let mut marker = Marker3D::new_alloc().upcast::<Node3D>();
+            marker.set_name(&name);
+            marker.set_position(position);
+            action.add_child(body, &marker);
+        }
+        paths.push(&name);
+    }
+    let reserve = hull.whole().volume / hull.solid().below(Vec3::Y, level).volume;
+    action.set(body, "floaters", &paths.to_variant());
+    action.set(body, "rest_depth", &tidy(draft));
+    action.set(body, "max_depth", &tidy(draft * reserve));
+    action.set(body, "lift_model", &0.to_variant());
+    action.commit();
+}
+
+/// Sets the mass, and whatever else decides the waterline, so that the body rests `draft` metres deep.
+pub fn set_draft(body: &mut Gd<BuoyantBody>, draft: f32) {
+    let mut premises = body.bind_mut().predict(Follow::AtOnce).premises;
+    let mut up = premises.up;
+    for _ in 0..ROUNDS {
+        fit_to_level(&mut premises, up, draft);
+        up = premises.clone().solve().rest.map_or(up, |rest| rest.waterline.up);
+    }
+    let mut action = Action::begin("Set Mass for Draft", body);
+    let by_density = body.get("relative_density").try_to::<f64>().is_ok_and(|density| density > 0.0);
+    match &premises.hull {
+        Some(shared) if by_density => action.set(body, "relative_density", &tidy(premises.mass / shared.hull.mass_at(1.0))),
+        _ => action.set(body, "mass", &tidy(premises.mass)),
+    }
+    if let Some((_, settings)) = premises.floaters.filter(|(_, settings)| settings.rest_depth > 0.0) {
+        action.set(body, "rest_depth", &tidy(settings.rest_depth));
+    }
+    action.commit();
+}
+
+fn fit_to_level(premises: &mut Premises, up: Vec3, draft: f32) {
+    let level = premises.keel(up) + draft;
+    let mut mass = premises.lift(up, level) / premises.gravity;
+    // With a rest depth, any mass floats alike. It gets the mass that its hull displaces.
+    if let Some((points, LiftSettings { rest_depth, .. })) = premises.floaters.as_mut().filter(|(_, s)| s.rest_depth > 0.0) {
+        let depths = points.iter().map(|&point| (level - up.dot(point)).max(0.0));
+        *rest_depth = (depths.sum::<f32>() / points.len() as f32).max(1e-3);
+        let displaced = premises.hull.as_ref().map(|shared| shared.hull.solid().below(up, level).volume * premises.density);
+        mass = displaced.unwrap_or(premises.mass);
+    }
+    if mass.is_finite() {
+        premises.mass = mass.max(1e-3);
+    }
+}
+
+pub fn move_to_rest(body: &mut Gd<BuoyantBody>) {
+    let Some(rest) = body.bind_mut().predict(Follow::AtOnce).rest else { return };
+    let pose = body.bind().rest_transform(&rest.waterline);
+    let parent = body.get_parent_node_3d().map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform());
+    let mut action = Action::begin("Move to Rest Pose", body);
+    action.set(body, "transform", &(parent.affine_inverse() * pose).to_variant());
+    action.commit();
+}
+
+/// To five figures, as a person would type it.
+fn tidy(value: f32) -> Variant {
+    format!("{value:.4e}").parse::<f64>().unwrap_or_default().to_variant()
+}

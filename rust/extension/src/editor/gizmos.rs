@@ -1,0 +1,174 @@
+//! What the 3D view shows of bodies, thrusters, rudders and waters.
+
+use buoyancy_core::hull::Solid;
+use glam::Vec3;
+use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
+use godot::classes::{Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin, StandardMaterial3D};
+use godot::prelude::*;
+
+use super::drawing::{arrow, ball, circle, rectangle};
+use super::water_handles;
+use crate::body::{BuoyantBody, Prediction};
+use crate::convert::ToEngine;
+use crate::drive::{BoatRudder, BoatThruster};
+use crate::hull::Follow;
+use crate::problems::Problems;
+use crate::water::BuoyancyWater;
+
+const HULL: Color = Color::from_rgba(0.55, 1.0, 0.75, 0.35);
+const WATERLINE: Color = Color::from_rgb(1.0, 1.0, 1.0);
+const BUOYANCY: Color = Color::from_rgb(0.3, 0.88, 1.0);
+const MASS: Color = Color::from_rgb(1.0, 0.35, 0.3);
+const PART: Color = Color::from_rgb(1.0, 0.82, 0.25);
+/// Faces that meet at less than this cosine's angle are one plane, with no line between them.
+const FLAT: f32 = 0.9999;
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorNode3DGizmoPlugin)]
+pub struct BuoyancyGizmos {
+    materials: Vec<(Color, Gd<StandardMaterial3D>)>,
+    base: Base<EditorNode3DGizmoPlugin>,
+}
+
+pub fn has_one(node: &Gd<Node3D>) -> bool {
+    ["BuoyantBody", "BuoyancyWater", "BoatThruster", "BoatRudder"].iter().any(|&class| node.is_class(class))
+}
+
+#[godot_api]
+impl IEditorNode3DGizmoPlugin for BuoyancyGizmos {
+    fn get_gizmo_name(&self) -> GString {
+        "Buoyancy".into()
+    }
+
+    fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
+        node.is_some_and(|node| has_one(&node))
+    }
+
+    fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {
+        let Some((node, mut gizmo)) = gizmo.and_then(|gizmo| Some((gizmo.get_node_3d()?, gizmo))) else { return };
+        gizmo.clear();
+        let figures = godot::classes::match_class! { node,
+            mut body @ BuoyantBody => body_figures(&mut body.bind_mut()),
+            thruster @ BoatThruster => thruster_figures(&thruster.bind()),
+            rudder @ BoatRudder => rudder_figures(&rudder.bind()),
+            water @ BuoyancyWater => {
+                self.add_handles(&mut gizmo, &water_handles::places(&water.bind()));
+                vec![(BUOYANCY, water_handles::outline(&water.bind()))]
+            },
+            _ => Vec::new(),
+        };
+        for (color, lines) in figures.iter().filter(|(_, lines)| !lines.is_empty()) {
+            if lines.as_slice().iter().all(|point| point.is_finite()) {
+                gizmo.add_lines(lines, &self.material(*color));
+                gizmo.add_collision_segments(lines);
+            }
+        }
+    }
+
+    fn get_handle_name(&self, _gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _secondary: bool) -> GString {
+        water_handles::property(id).into()
+    }
+
+    fn get_handle_value(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _secondary: bool) -> Variant {
+        water_of(gizmo).map(|water| water.get(water_handles::property(id))).unwrap_or_default()
+    }
+
+    fn set_handle(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _: bool, camera: Option<Gd<Camera3D>>, at: Vector2) {
+        if let Some((water, camera)) = water_of(gizmo).zip(camera) {
+            water_handles::drag(water, id, &camera, at);
+        }
+    }
+
+    fn commit_handle(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _: bool, restore: Variant, cancel: bool) {
+        if let Some(water) = water_of(gizmo) {
+            water_handles::release(water, id, &restore, cancel);
+        }
+    }
+}
+
+impl BuoyancyGizmos {
+    /// Seen through the model and the water, which would otherwise hide all of it.
+    fn material(&mut self, color: Color) -> Gd<StandardMaterial3D> {
+        if let Some((_, material)) = self.materials.iter().find(|(known, _)| *known == color) {
+            return material.clone();
+        }
+        let mut material = StandardMaterial3D::new_gd();
+        material.set_albedo(color);
+        material.set_shading_mode(ShadingMode::UNSHADED);
+        material.set_transparency(Transparency::ALPHA);
+        material.set_flag(Flags::DISABLE_DEPTH_TEST, true);
+        material.set_flag(Flags::DISABLE_FOG, true);
+        material.set_render_priority(if color == HULL { 1 } else { 2 });
+        self.materials.push((color, material.clone()));
+        material
+    }
+
+    fn add_handles(&mut self, gizmo: &mut Gd<EditorNode3DGizmo>, places: &PackedVector3Array) {
+        let mut plugin = self.base_mut();
+        if !plugin.has_meta("has_handles") {
+            plugin.create_handle_material("handles");
+            plugin.set_meta("has_handles", &true.to_variant());
+        }
+        if let Some(material) = plugin.get_material_ex("handles").gizmo(&*gizmo).done() {
+            gizmo.add_handles(places, &material, &PackedInt32Array::new());
+        }
+    }
+}
+
+fn water_of(gizmo: Option<Gd<EditorNode3DGizmo>>) -> Option<Gd<BuoyancyWater>> {
+    gizmo?.get_node_3d()?.try_cast().ok()
+}
+
+fn body_figures(body: &mut BuoyantBody) -> Vec<(Color, PackedVector3Array)> {
+    let Prediction { premises, rest, .. } = body.predict(Follow::OnceSettled);
+    let solid = premises.hull.as_ref().map(|shared| shared.hull.solid());
+    let size = solid.map_or(1.0, |solid| solid.bounds().0.distance(solid.bounds().1));
+    let mark = 0.02 * size;
+
+    let mut figures = vec![(MASS, body.all_unscaled(ball(premises.center_of_mass, mark)))];
+    if let Some((points, _)) = &premises.floaters {
+        let floater = |&point: &Vec3| ball(point, mark).chain(arrow(point, Vec3::Y * 4.0 * mark));
+        figures.push((PART, body.all_unscaled(points.iter().flat_map(floater))));
+    } else if let Some(solid) = solid {
+        figures.push((HULL, body.all_unscaled(creases(solid).into_iter())));
+    }
+    if let Some(waterline) = rest.map(|rest| rest.waterline) {
+        let (up, center) = (waterline.up, waterline.center_of_buoyancy);
+        let lift = ball(center, 0.7 * mark).chain(arrow(center, up * 10.0 * mark));
+        figures.push((BUOYANCY, body.all_unscaled(lift)));
+        // Lines are one pixel wide, so it is drawn a few times over.
+        let cuts = solid.iter().flat_map(|solid| [-0.03, 0.0, 0.03].map(|by| solid.outline(up, waterline.level + by * mark)));
+        let mut line: Vec<Vec3> = cuts.flatten().flatten().collect();
+        if line.is_empty() {
+            line.extend(circle(center + up * (waterline.level - up.dot(center)), up, 0.3 * size));
+        }
+        figures.push((WATERLINE, body.all_unscaled(line.into_iter())));
+    }
+    figures
+}
+
+/// The edges at which the surface bends.
+fn creases(solid: &Solid) -> Vec<Vec3> {
+    let edges = solid.triangles().flat_map(|[a, b, c]| {
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        [(a, b, normal), (b, c, normal), (c, a, normal)]
+    });
+    let edges: Vec<_> = edges.collect();
+    let bends = |&&(a, b, normal): &&(Vec3, Vec3, Vec3)| {
+        a.to_array() < b.to_array() && edges.iter().any(|other| (other.1, other.0) == (a, b) && other.2.dot(normal) < FLAT)
+    };
+    edges.iter().filter(bends).flat_map(|&(a, b, _)| [a, b]).collect()
+}
+
+fn thruster_figures(thruster: &BoatThruster) -> Vec<(Color, PackedVector3Array)> {
+    let diameter = thruster.diameter as f32;
+    let lines = circle(Vec3::ZERO, Vec3::Z, 0.5 * diameter).chain(arrow(Vec3::ZERO, Vec3::NEG_Z * 4.0 * diameter));
+    vec![(PART, lines.map(ToEngine::engine).collect())]
+}
+
+fn rudder_figures(rudder: &BoatRudder) -> Vec<(Color, PackedVector3Array)> {
+    let foil = rudder.foil(&mut Problems::default());
+    let (half_span, ahead) = (0.5 * foil.span(), foil.stock.cross(foil.normal));
+    let blade = rectangle(Vec3::ZERO, foil.stock * half_span, ahead * 0.5 * half_span);
+    vec![(PART, blade.chain(arrow(Vec3::ZERO, ahead * 1.5 * half_span)).map(ToEngine::engine).collect())]
+}

@@ -1,0 +1,95 @@
+//! Runs godot_project/tests/bench with the library that ships, and prints the table.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::addon::{self, ADDON_DIR};
+use crate::files::{self, project_dir};
+use crate::godot::export::export;
+use crate::godot::{Godot, PHYSICS_ENGINES, choose_physics};
+use crate::package::portable_library;
+
+const PROJECT: &str = "config_version=5\n[application]\nconfig/name=\"Bench\"\n\
+                       run/main_scene=\"res://tests/bench/bench.tscn\"\n";
+
+/// Microseconds per body and tick, for each case and round.
+struct Rounds(BTreeMap<String, Vec<f64>>);
+
+/// A row's title, and its figure from one round's cases.
+type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
+
+const ROWS: [Row; 14] = [
+    ("No buoyancy, µs", |t| t("bare")),
+    ("GDScript, flat water, added µs", |t| t("script_flat") - t("bare")),
+    ("GDScript, 8 waves, added µs", |t| t("script_waves") - t("bare")),
+    ("Four floaters, flat water, added µs", |t| t("floaters_flat") - t("bare")),
+    ("Four floaters, 8 waves, added µs", |t| t("floaters_waves") - t("bare")),
+    ("200-triangle hull, 8 waves, added µs", |t| t("hull_waves") - t("bare")),
+    ("Asleep, added µs", |t| t("floaters_asleep") - t("bare_asleep")),
+    ("Flat water: tick over bare tick (target ≤ 2.2)", |t| t("floaters_flat") / t("bare")),
+    ("Waves: GDScript over floaters (target ≥ 25)", |t| (t("script_waves") - t("bare")) / (t("floaters_waves") - t("bare"))),
+    ("Waves: GDScript over hull (target ≥ 4)", |t| (t("script_waves") - t("bare")) / (t("hull_waves") - t("bare"))),
+    ("Asleep over awake (target ≤ 0.25)", |t| (t("floaters_asleep") - t("bare_asleep")) / (t("floaters_flat") - t("bare"))),
+    ("10,000 bodies over 1,000 (target ≤ 1.3)", |t| (t("floaters_many") - t("bare_many")) / (t("floaters_flat") - t("bare"))),
+    ("Floater bodies in waves that 2 ms buys", |t| 2000.0 / (t("floaters_waves") - t("bare"))),
+    ("Hulls in waves that 2 ms buys", |t| 2000.0 / (t("hull_waves") - t("bare"))),
+];
+
+/// Measures the editor's binary and an exported game, each on both physics engines.
+pub fn bench() -> Result<()> {
+    let (godot, scratch) = (Godot::find_or_fetch()?, tempfile::tempdir()?);
+    let (project, game_folder) = (scratch.path().join("project"), scratch.path().join("game"));
+    for folder in [ADDON_DIR, "tests/bench", "tests/support"] {
+        files::copy_tree(&project_dir().join(folder), &project.join(folder), &["bin"])?;
+    }
+    files::copy(&portable_library(scratch.path())?, &project.join(ADDON_DIR).join(addon::library_path()))?;
+    fs::write(project.join("project.godot"), PROJECT)?;
+    godot.import(&project)?;
+    let game = export(&godot, &project, &game_folder).inspect_err(|error| eprintln!("No exported game: {error:#}"));
+
+    let mut columns = Vec::new();
+    for (_, engine) in PHYSICS_ENGINES {
+        columns.push((engine.to_owned(), run(godot.command(&project), &project, engine)?));
+        if let Ok((program, _)) = &game {
+            let folder = program.parent().unwrap_or(&game_folder);
+            columns.push((format!("{engine}, exported"), run(Command::new(program), folder, engine)?));
+        }
+    }
+    println!("| per body and tick | {} |", columns.iter().map(|(title, _)| &title[..]).collect::<Vec<_>>().join(" | "));
+    println!("| --- |{}", " ---: |".repeat(columns.len()));
+    for (title, figure) in ROWS {
+        let cells: Vec<String> = columns.iter().map(|(_, rounds)| shown(rounds.median(figure))).collect();
+        println!("| {title} | {} |", cells.join(" | "));
+    }
+    Ok(())
+}
+
+fn run(mut command: Command, folder: &Path, engine: &str) -> Result<Rounds> {
+    eprintln!("Measuring {engine} in {}", folder.display());
+    choose_physics(folder, engine)?;
+    let output = command.args(["--headless", "--fixed-fps", "60"]).output()?;
+    let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    ensure!(output.status.success() && !log.contains("ERROR"), "the benchmark failed:\n{log}");
+    let results = log.lines().find_map(|line| line.strip_prefix("RESULTS: ")).context("the benchmark printed nothing")?;
+    Ok(Rounds(serde_json::from_str(results)?))
+}
+
+impl Rounds {
+    /// Each round's cases ran within seconds of each other, so its ratios hold on a noisy machine.
+    fn median(&self, figure: fn(&dyn Fn(&str) -> f64) -> f64) -> f64 {
+        let count = self.0.values().map(Vec::len).min().unwrap_or(0);
+        let of_round = |round: usize| figure(&|case| self.0.get(case).map_or(f64::NAN, |times| times[round]));
+        let mut figures: Vec<f64> = (0..count).map(of_round).collect();
+        figures.sort_by(f64::total_cmp);
+        figures.get(count / 2).copied().unwrap_or(f64::NAN)
+    }
+}
+
+fn shown(figure: f64) -> String {
+    let decimals = if figure >= 100.0 { 0 } else if figure >= 10.0 { 1 } else { 2 };
+    format!("{figure:.decimals$}")
+}
