@@ -20,7 +20,8 @@ use xtask::files::{self, project_dir};
 struct Setting {
     folder: &'static str,
     label: &'static str,
-    physics: &'static str,
+    /// The copy of the project that it runs in.
+    project: String,
     arguments: Vec<&'static str>,
 }
 
@@ -29,14 +30,16 @@ fn settings() -> Vec<Setting> {
     let mut settings = Vec::new();
     for (physics, _) in PHYSICS_ENGINES {
         let arguments = vec!["--headless", "--fixed-fps", "60"];
-        settings.push(Setting { folder: "headless", label: physics, physics, arguments });
+        let project = format!("{physics}_threaded");
+        settings.push(Setting { folder: "headless", label: physics, project: physics.into(), arguments: arguments.clone() });
+        settings.push(Setting { folder: "threaded", label: physics, project, arguments });
     }
     for (method, driver) in RENDERERS {
         let mut arguments = vec!["--rendering-method", method, "--rendering-driver", driver];
         arguments.extend(["--audio-driver", "Dummy", "--resolution", "320x180", "--fixed-fps", "60"]);
-        settings.push(Setting { folder: "rendered", label: method, physics: jolt, arguments });
+        settings.push(Setting { folder: "rendered", label: method, project: jolt.into(), arguments });
     }
-    settings.push(Setting { folder: "editor", label: "editor", physics: "editor", arguments: vec!["--headless", "--editor"] });
+    settings.push(Setting { folder: "editor", label: "editor", project: "editor".into(), arguments: vec!["--headless", "--editor"] });
     settings
 }
 

@@ -51,7 +51,7 @@ impl Stage {
 
     /// The command that runs one case. `script` is relative to the project's tests folder.
     pub fn command(&self, setting: &Setting, script: &str, case: &str) -> Result<Command> {
-        let mut command = self.godot()?.command(&self.project(setting.physics)?);
+        let mut command = self.godot()?.command(&self.project(&setting.project)?);
         command.args(&setting.arguments).args(["res://tests/runner.tscn", "--"]);
         command.args([format!("res://tests/{script}"), format!("test_{case}")]);
         self.isolate(&mut command)?;
@@ -95,6 +95,10 @@ fn prepare() -> Result<(Godot, TempDir)> {
         let project = root.path().join(name);
         files::copy_tree(&imported, &project, &[])?;
         choose_physics(&project, engine)?;
+        let threaded = root.path().join(format!("{name}_threaded"));
+        files::copy_tree(&project, &threaded, &[])?;
+        let settings = fs::read_to_string(project.join("override.cfg"))? + "3d/run_on_separate_thread=true\n";
+        fs::write(threaded.join("override.cfg"), settings)?;
     }
     Ok((godot, root))
 }

@@ -1,5 +1,6 @@
 //! Judges a case by what Godot printed, since its exit code ignores script errors, panics and leaks.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -21,21 +22,30 @@ pub fn judge(log: &str) -> Result<()> {
 pub fn judge_messages(log: &str) -> Result<()> {
     let mut messages: Vec<&str> = log
         .lines()
-        .filter(|line| !line.starts_with("EXPECT: ") && !ABOUT_THE_MACHINE.iter().any(|text| line.contains(text)))
+        .filter(|line| !line.starts_with("EXPECT: ") && !line.starts_with("ALLOW: ") && !ABOUT_THE_MACHINE.iter().any(|text| line.contains(text)))
         .filter(|line| ["ERROR:", "WARNING:", "FAILED:", "panicked", "leaked"].iter().any(|word| line.contains(word)))
         .collect();
     for expected in log.lines().filter_map(|line| line.strip_prefix("EXPECT: ")) {
-        match messages.iter().position(|message| expected.trim().split(" & ").all(|part| message.contains(part))) {
+        match messages.iter().position(|message| says(message, expected)) {
             Some(index) => messages.remove(index),
             None => bail!("no message says \"{expected}\"\n{}", excerpt(log)),
         };
     }
-    ensure!(messages.is_empty(), "{} unexpected messages\n{}", messages.len(), excerpt(log));
+    let allowed: Vec<&str> = log.lines().filter_map(|line| line.strip_prefix("ALLOW: ")).collect();
+    let mut seen = HashSet::new();
+    messages.retain(|message| {
+        message.starts_with("FAILED") || !allowed.iter().any(|parts| says(message, parts)) || !seen.insert(*message)
+    });
+    ensure!(messages.is_empty(), "{} unexpected messages, first {}\n{}", messages.len(), messages[0], excerpt(log));
     Ok(())
 }
 
+fn says(message: &str, parts: &str) -> bool {
+    parts.trim().split(" & ").all(|part| message.contains(part))
+}
+
 pub fn excerpt(log: &str) -> String {
-    let lines = log.lines().filter(|line| !line.trim().is_empty() && !["MEASURED: ", "[", "Initialize"].iter().any(|start| line.starts_with(start)));
+    let lines = log.lines().filter(|line| !line.trim().is_empty() && !["MEASURED: ", "ALLOW: ", "[", "Initialize"].iter().any(|start| line.starts_with(start)));
     lines.take(40).collect::<Vec<_>>().join("\n")
 }
 

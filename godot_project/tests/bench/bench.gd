@@ -4,8 +4,10 @@ extends "../support/case.gd"
 
 const Reference = preload("../support/reference_body.gd")
 const WavyReference = preload("wavy_reference_body.gd")
-const ROUNDS = 7
-const TICKS = 24
+const ROUNDS = 5
+const SAMPLES = 2
+## A whole cycle of the rarest thing that a body does.
+const TICKS = 64
 ## For each case: the kind of body, the water, and how many bodies.
 const CASES = {
 	bare = ["bare", "flat", 1000],
@@ -23,14 +25,24 @@ const CASES = {
 var _shape = box(Vector3(1.6, 0.6, 2.4))
 var _model = made(SphereMesh.new(), {radial_segments = 24, rings = 12})
 var _water
+## Kept, so that the timed bodies do not fill the holes that these would leave.
+var _weighed = []
 
 
 func _ready():
 	var results = {}
 	var names = Array(OS.get_cmdline_user_args()) if OS.get_cmdline_user_args() else CASES.keys()
+	# First, while the allocator has nothing freed to hand out again.
+	var bytes = {} if OS.get_cmdline_user_args() else await weigh()
+	# Each is built once. Building them anew would scatter later rounds over the heap.
+	var levels = names.map(func(case): return callv("build", CASES[case]))
 	for i in ROUNDS:
-		for case in names:
-			results.get_or_add(case, []).append(await callv("time_case", CASES[case]))
+		for kind in bytes:
+			results.get_or_add("bytes_" + kind, []).append(bytes[kind])
+		for index in names.size():
+			results.get_or_add(names[index], []).append(await time(levels[index], CASES[names[index]]))
+	for level in levels + _weighed:
+		level.free()
 	print("RESULTS: ", JSON.stringify(results))
 	get_tree().quit()
 
@@ -40,28 +52,52 @@ func _physics_process(_delta):
 		WavyReference.time = _water.time
 
 
-## The quickest of a few samples, which a busy machine disturbs least.
-func time_case(kind, water, count):
-	_water = add_water({waves = eight_waves() if water == "waves" else null})
-	var bodies = []
+## The resident bytes that one more body of each kind takes.
+func weigh():
+	_water = add_water({waves = eight_waves()})
+	var bytes = {}
+	for kind in ["bare", "floaters", "hull"]:
+		for count in [100, 3000]:
+			var before = resident_bytes()
+			for i in count:
+				var body = make("floaters" if kind == "hull" else kind, "waves")
+				add(MeshInstance3D.new(), {name = "Model", mesh = _model}, body)
+				body.set("lift_model", int(kind == "hull"))
+				body.set("hull_mesh", ^"Model")
+				add(body, {mass = 400, position = berth(), can_sleep = false})
+			await ticks(16)
+			bytes[kind] = (resident_bytes() - before) / float(count)
+	for child in get_children():
+		remove_child(child)
+		_weighed.append(child)
+	return bytes
+
+
+func build(kind, water, count):
+	var level = Node3D.new()
+	_water = add(BuoyancyWater.new(), {waves = eight_waves() if water == "waves" else null}, level)
 	for i in count:
 		var place = Vector3(5.0 * (i % 100), 0.1, 5.0 * floori(i / 100.0))
-		bodies.append(add(make(kind, water), {mass = 400, position = place, can_sleep = water == "asleep"}))
-	await ticks(120 if water == "asleep" else 16)
-	if not bodies.all(func(body): return body.sleeping == (water == "asleep")):
-		push_error("the bodies of %s on %s water do not sleep or wake as they should" % [kind, water])
-	if kind == "hull" and bodies[0].get_hull_faces().size() < 3 * 198:
+		add(make(kind, water), {mass = 400, position = place, can_sleep = water == "asleep"}, level)
+	return level
+
+
+## The quickest of a few samples, which a busy machine disturbs least.
+func time(level, case):
+	add_child(level)
+	_water = level.get_child(0)
+	var bodies = level.get_children().slice(1)
+	await ticks(120 if case[1] == "asleep" else 16)
+	if not bodies.all(func(body): return body.sleeping == (case[1] == "asleep")):
+		push_error("the bodies of %s do not sleep or wake as they should" % [case])
+	if case[0] == "hull" and bodies[0].get_hull_faces().size() < 3 * 198:
 		push_error("the hull has too few triangles")
-	# In eights, so that each sample holds one refresh of every body.
 	var samples = []
-	for i in range(0, TICKS, 8):
+	for i in SAMPLES:
 		var start = Time.get_ticks_usec()
-		await ticks(8)
-		samples.append((Time.get_ticks_usec() - start) / (8.0 * count))
-	bodies.reverse()
-	for body in bodies:
-		body.free()
-	_water.free()
+		await ticks(TICKS)
+		samples.append((Time.get_ticks_usec() - start) / float(TICKS * bodies.size()))
+	remove_child(level)
 	return samples.min()
 
 

@@ -54,6 +54,17 @@ func expect_message(parts):
 	print("EXPECT: ", " & ".join(parts))
 
 
+## Warnings or errors that contain all of `parts` may come, each of them once.
+func allow_messages(parts):
+	print("ALLOW: ", " & ".join(parts))
+
+
+## Godot's own count would miss what Rust allocates. 0 where there is no /proc.
+func resident_bytes():
+	var file = FileAccess.open("/proc/self/statm", FileAccess.READ)
+	return 4096 * file.get_line().get_slice(" ", 1).to_int() if file else 0
+
+
 func ticks(count):
 	for i in count:
 		await get_tree().physics_frame

@@ -3,6 +3,7 @@
 //! n floaters of power k carry a mass m at the depth m g / (n k).
 
 use glam::{Mat3, Vec3};
+use smallvec::SmallVec;
 
 use crate::damper::Damper;
 use crate::limits::Limit;
@@ -48,7 +49,8 @@ impl Default for LiftSettings {
 /// The floaters of one body, tuned for its mass and the length of a tick.
 #[derive(Clone, Debug)]
 pub struct Floaters {
-    points: Vec<Vec3>,
+    /// In line for the usual four, since a tick's cost is mostly in reaching its memory.
+    points: SmallVec<[Vec3; 4]>,
     power: f32,
     max_depth: f32,
     steadying: Steadying,
@@ -80,7 +82,7 @@ impl Floaters {
         let levers: Mat3 = points.iter().map(|&p| lever_tensor(p - body.center_of_mass)).sum();
         let stiffness = Stiffness { heave: power * count, rotation: levers * power };
         let steadying = stiffness.steadying(&body.inertia, 0.0, dt);
-        Self { points, power, max_depth, steadying }
+        Self { points: SmallVec::from_slice(&points), power, max_depth, steadying }
     }
 
     /// The floaters, in the body's own space.

@@ -1,6 +1,7 @@
 //! Notices when part of a body hits the water.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use crate::{Body, WaterSample};
 
@@ -21,7 +22,7 @@ pub struct Splash {
 /// Remembers which of a body's points were wet.
 #[derive(Clone, Debug, Default)]
 pub struct SplashWatch {
-    was_wet: Vec<bool>,
+    was_wet: SmallVec<[bool; 16]>,
     cooldown: f32,
 }
 

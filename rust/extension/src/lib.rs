@@ -32,6 +32,7 @@ unsafe impl ExtensionLibrary for Buoyancy {
             water::registry::clear();
             water::dry_hulls::clear();
             hull::revisions::clear();
+            body::dormitory::clear();
         }
     }
 }

@@ -41,6 +41,10 @@ pub fn push(node: &RigidBody3D, force: Vec3, point: Vec3) {
 
 /// The rotation of a basis that may be scaled.
 pub fn without_scale(basis: Mat3) -> Mat3 {
+    let lengths = Vec3::new(basis.x_axis.length_squared(), basis.y_axis.length_squared(), basis.determinant());
+    if lengths.abs_diff_eq(Vec3::ONE, 1e-5) {
+        return basis;
+    }
     let x = basis.x_axis.normalize_or(Vec3::X);
     let y = basis.y_axis.reject_from_normalized(x).normalize_or(Vec3::Y);
     Mat3::from_cols(x, y, x.cross(y))

@@ -8,6 +8,9 @@ use godot::prelude::*;
 /// Settings and nodes that have no change signal are read again after this many ticks.
 pub const REFRESH_TICKS: u64 = 8;
 
+/// What a quick look would miss, such as a renamed node, is found after this many.
+const AUDIT_TICKS: u64 = 64;
+
 #[derive(Clone, Copy)]
 pub struct Tick {
     pub frame: u64,
@@ -35,11 +38,25 @@ impl Tick {
         tick
     }
 
+    /// Makes the next node read it afresh.
+    pub fn forget() {
+        CURRENT.set(None);
+    }
+
     /// True once every [`REFRESH_TICKS`], on a tick that differs from node to node.
     pub fn is_refresh_for(&self, node: InstanceId) -> bool {
-        let scattered = (node.to_i64() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56;
-        (self.frame + scattered).is_multiple_of(REFRESH_TICKS)
+        self.frame % REFRESH_TICKS == turn_of(node) % REFRESH_TICKS
     }
+
+    /// True on one refresh in every [`AUDIT_TICKS`].
+    pub fn is_audit_for(&self, node: InstanceId) -> bool {
+        self.frame % AUDIT_TICKS == turn_of(node) % AUDIT_TICKS
+    }
+}
+
+/// A number that is spread evenly over nodes.
+pub fn turn_of(node: InstanceId) -> u64 {
+    (node.to_i64() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56
 }
 
 pub fn in_editor() -> bool {

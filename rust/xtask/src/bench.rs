@@ -14,7 +14,8 @@ use crate::godot::{Godot, PHYSICS_ENGINES, choose_physics};
 use crate::package::portable_library;
 
 const PROJECT: &str = "config_version=5\n[application]\nconfig/name=\"Bench\"\n\
-                       run/main_scene=\"res://tests/bench/bench.tscn\"\n";
+                       run/main_scene=\"res://tests/bench/bench.tscn\"\n\
+                       [physics]\njolt_physics_3d/limits/max_bodies=32768\n";
 
 /// Microseconds per body and tick, for each case and round.
 struct Rounds(BTreeMap<String, Vec<f64>>);
@@ -22,7 +23,7 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 /// A row's title, and its figure from one round's cases.
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
-const ROWS: [Row; 14] = [
+const ROWS: [Row; 16] = [
     ("No buoyancy, µs", |t| t("bare")),
     ("GDScript, flat water, added µs", |t| t("script_flat") - t("bare")),
     ("GDScript, 8 waves, added µs", |t| t("script_waves") - t("bare")),
@@ -35,6 +36,8 @@ const ROWS: [Row; 14] = [
     ("Waves: GDScript over hull (target ≥ 4)", |t| (t("script_waves") - t("bare")) / (t("hull_waves") - t("bare"))),
     ("Asleep over awake (target ≤ 0.25)", |t| (t("floaters_asleep") - t("bare_asleep")) / (t("floaters_flat") - t("bare"))),
     ("10,000 bodies over 1,000 (target ≤ 1.3)", |t| (t("floaters_many") - t("bare_many")) / (t("floaters_flat") - t("bare"))),
+    ("Floaters: added bytes (target ≤ 2,048)", |t| t("bytes_floaters") - t("bytes_bare")),
+    ("Hull: added bytes (target ≤ 2,048)", |t| t("bytes_hull") - t("bytes_bare")),
     ("Floater bodies in waves that 2 ms buys", |t| 2000.0 / (t("floaters_waves") - t("bare"))),
     ("Hulls in waves that 2 ms buys", |t| 2000.0 / (t("hull_waves") - t("bare"))),
 ];

@@ -3,6 +3,7 @@
 use buoyancy_core::floaters::{FLOATING_POWER, LiftSettings, MAX_DEPTH, MAX_FLOATERS, REST_DEPTH};
 use glam::Vec3;
 use godot::builtin::AnyArray;
+use godot::classes::RigidBody3D;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
@@ -52,6 +53,36 @@ impl BuoyantBody {
         if !any_path {
             points.push(Vec3::ZERO);
         }
+    }
+}
+
+/// The floaters as they were last found, for telling cheaply that they are still so.
+#[derive(Default)]
+pub(super) struct FloaterWatch {
+    /// The hash of the list, and each floater with its position. `None` unless all are the body's
+    /// own children. The body hears when one of those leaves, and must then [`Self::forget`].
+    known: Option<(u32, Vec<(Gd<Node3D>, Vector3)>)>,
+}
+
+impl FloaterWatch {
+    pub fn learn(&mut self, body: &Gd<RigidBody3D>, paths: &FloaterPaths) {
+        let child = |path: NodePath| {
+            let node = rigid::find(body, &path)?.try_cast::<Node3D>().ok()?;
+            let is_child = node.get_parent_node_3d()?.instance_id() == body.instance_id();
+            is_child.then(|| (node.clone(), node.get_position()))
+        };
+        let others = paths.0.iter_shared().take(MAX_FLOATERS).filter(|path| *path != NodePath::from("."));
+        self.known = others.map(child).collect::<Option<_>>().map(|nodes| (paths.0.hash_u32(), nodes));
+    }
+
+    pub fn forget(&mut self) {
+        self.known = None;
+    }
+
+    pub fn looks_unchanged(&self, paths: &FloaterPaths) -> bool {
+        self.known.as_ref().is_some_and(|(hash, nodes)| {
+            *hash == paths.0.hash_u32() && nodes.iter().all(|(node, position)| node.get_position() == *position)
+        })
     }
 }
 

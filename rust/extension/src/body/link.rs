@@ -3,13 +3,16 @@
 use buoyancy_core::{Body, Inertia, Push};
 use glam::{Mat3, Vec3};
 use godot::classes::physics_server_3d::BodyState;
-use godot::classes::{PhysicsServer3D, RigidBody3D};
+use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::overrides::Overrides;
 use crate::convert::{ToEngine, ToGlam};
 use crate::rigid;
 use crate::tick::default_gravity;
+
+/// Metres. A force and a torque that meet farther out are applied separately.
+const FARTHEST_ARM: f32 = 1e3;
 
 pub(super) struct EngineLink {
     pub node: Gd<RigidBody3D>,
@@ -24,13 +27,17 @@ pub(super) struct EngineLink {
     /// False until the engine has worked it out, which Godot Physics does in the first step.
     pub inertia_known: bool,
     held: bool,
+    /// The server keeps it for as long as the body. It saves looking the body up on every call.
+    state: Option<Gd<PhysicsDirectBodyState3D>>,
+    /// What [`Self::traits`] gave at the last refresh.
+    known_traits: Option<[Vector3; 3]>,
 }
 
 impl EngineLink {
     pub fn new(node: Gd<RigidBody3D>) -> Self {
         let body = Body::new(Inertia::of_box(node.get_mass(), Vec3::ONE), 0.0);
         let (rid, overrides) = (node.get_rid(), Overrides::default());
-        Self { node, rid, body, origin: Vec3::ZERO, overrides, stepped: false, inertia_known: false, held: false }
+        Self { node, rid, body, origin: Vec3::ZERO, overrides, stepped: false, inertia_known: false, held: false, state: None, known_traits: None }
     }
 
     /// Reads the pose. False if it is not finite.
@@ -47,8 +54,20 @@ impl EngineLink {
         self.body
     }
 
+    /// Whether a refresh would find nothing new, for a third of the calls.
+    pub fn looks_unchanged(&self) -> bool {
+        self.known_traits.is_some() && self.known_traits == self.traits()
+    }
+
+    fn traits(&self) -> Option<[Vector3; 3]> {
+        let state = self.state.as_ref()?;
+        Some([state.get_total_gravity(), state.get_center_of_mass_local(), state.get_inverse_inertia()])
+    }
+
     /// Reads what seldom changes, and returns whether any of it has.
     pub fn refresh(&mut self) -> bool {
+        self.state = PhysicsServer3D::singleton().body_get_direct_state(self.rid);
+        self.known_traits = self.traits();
         let Some(read) = rigid::read(&self.node) else { return false };
         let before = self.body;
         let body = &mut self.body;
@@ -90,13 +109,26 @@ impl EngineLink {
             return;
         }
         self.overrides.carry(&self.node, push.carried);
-        let mut server = PhysicsServer3D::singleton();
-        if push.force != Vec3::ZERO {
-            server.body_apply_central_force(self.rid, push.force.engine());
+        let Some(state) = &mut self.state else { return };
+        let Push { force, torque, .. } = *push;
+        // Plain lift is one upward force at one place, which takes one call.
+        if force.y > 0.0 && [force.x, force.z, torque.y] == [0.0; 3] {
+            let place = self.body.rotation * self.body.center_of_mass + Vec3::new(torque.z, 0.0, -torque.x) / force.y;
+            if place.length_squared() < FARTHEST_ARM * FARTHEST_ARM {
+                return state.apply_force_ex(force.engine()).position(place.engine()).done();
+            }
         }
-        if push.torque != Vec3::ZERO {
-            server.body_apply_torque(self.rid, push.torque.engine());
+        if force != Vec3::ZERO {
+            state.apply_central_force_ex().force(force.engine()).done();
         }
+        if torque != Vec3::ZERO {
+            state.apply_torque(torque.engine());
+        }
+    }
+
+    /// For a body that has left its space, as a disabled one does.
+    pub fn forget_state(&mut self) {
+        self.state = None;
     }
 
     /// Turns gravity off while no time passes, and returns `timeless`. At time scale 0, Jolt adds up

@@ -1,5 +1,6 @@
 //! The `BuoyantBody` class, as users see it. `simulation` does the work.
 
+pub mod dormitory;
 mod drag;
 mod floater_nodes;
 mod link;
@@ -176,6 +177,8 @@ impl IRigidBody3D for BuoyantBody {
             N::ENTER_TREE => self.start(),
             N::READY => self.refresh_hull(Follow::AtOnce, &mut Problems::default()),
             N::EXIT_TREE => self.stop(),
+            N::CHILD_ORDER_CHANGED | N::ENABLED => self.simulation.refresh_soon(),
+            N::DISABLED => self.on_disabled(),
             N::PAUSED => self.on_paused(),
             N::UNPAUSED => self.on_unpaused(),
             _ => {}

@@ -23,6 +23,10 @@ impl Overrides {
         self.carrying
     }
 
+    pub fn is_kept_awake(&self) -> bool {
+        self.kept_awake
+    }
+
     /// Gives a light body the inertia of the water that it carries. It is written on every tick,
     /// because setting the node's mass or inertia would overwrite it.
     pub fn carry(&mut self, node: &RigidBody3D, carried: Option<Inertia>) {

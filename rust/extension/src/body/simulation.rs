@@ -14,10 +14,12 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::BuoyantBody;
+use super::dormitory;
+use super::floater_nodes::FloaterWatch;
 use super::link::EngineLink;
 use super::model::{Immersion, Model};
 use super::slumber::{Sampled, Slumber};
-use crate::convert::ToEngine;
+use crate::convert::{ToEngine, ToGlam};
 use crate::hull::Follow;
 use crate::problems::{Problems, Reporter, describe};
 use crate::tick::{REFRESH_TICKS, Tick};
@@ -37,7 +39,7 @@ pub(super) struct Simulation {
     /// Newtons on the last tick.
     pub force: Vec3,
     /// Present while the body is in the tree of a running game.
-    running: Option<Box<Running>>,
+    running: Option<Running>,
     water: WaterLink,
     reporter: Reporter,
 }
@@ -59,6 +61,9 @@ struct Running {
     tree_paused: bool,
     slumber: Slumber,
     splashes: SplashWatch,
+    floaters: FloaterWatch,
+    /// It has no tick of its own, and the dormitory looks in on it.
+    dormant: bool,
 }
 
 impl Simulation {
@@ -73,6 +78,17 @@ impl Simulation {
     pub fn refresh_soon(&mut self) {
         if let Some(running) = &mut self.running {
             running.needs_refresh = true;
+            running.floaters.forget();
+            running.rouse();
+        }
+    }
+}
+
+impl Running {
+    fn rouse(&mut self) {
+        if mem::take(&mut self.dormant) {
+            dormitory::leave(self.link.node.instance_id());
+            self.link.node.set_physics_process_internal(true);
         }
     }
 }
@@ -80,7 +96,7 @@ impl Simulation {
 impl BuoyantBody {
     pub(super) fn start(&mut self) {
         let link = EngineLink::new(self.to_gd().upcast());
-        self.simulation.running = Some(Box::new(Running {
+        self.simulation.running = Some(Running {
             model: Model::none(&link.body),
             link,
             radius: 0.0,
@@ -92,7 +108,9 @@ impl BuoyantBody {
             tree_paused: false,
             slumber: Slumber::default(),
             splashes: SplashWatch::default(),
-        }));
+            floaters: FloaterWatch::default(),
+            dormant: false,
+        });
         self.follow_preset();
         self.reload_drag();
         self.base_mut().set_physics_process_internal(true);
@@ -101,9 +119,34 @@ impl BuoyantBody {
     pub(super) fn stop(&mut self) {
         dry_hulls::set(self.base().instance_id(), None);
         if let Some(mut run) = self.simulation.running.take() {
+            run.rouse();
             run.slumber.wake(&mut run.link);
             run.link.overrides.end_all(&run.link.node);
             self.follow_preset();
+        }
+    }
+
+    pub(super) fn on_disabled(&mut self) {
+        self.simulation.refresh_soon();
+        if let Some(run) = &mut self.simulation.running {
+            run.link.forget_state();
+        }
+    }
+
+    /// Gives a dormant body its own tick back.
+    pub(super) fn rouse(&mut self) {
+        if let Some(run) = &mut self.simulation.running {
+            run.rouse();
+        }
+    }
+
+    /// The dormitory's visit.
+    pub(super) fn look_in(&mut self) {
+        let Some(run) = self.simulation.running.as_ref().filter(|run| run.link.node.can_process()) else { return };
+        let (link, tick) = (&run.link, Tick::current(&run.link.node));
+        let is_as_left = link.node.get_mass() == link.body.inertia.mass && link.node.get_global_position().glam() == link.origin;
+        if !is_as_left || !self.looks_unchanged(tick) {
+            self.simulation.refresh_soon();
         }
     }
 
@@ -144,7 +187,8 @@ impl BuoyantBody {
         }
         // A stale mass could be a catapult, so that alone is read on every tick.
         let changed = run.link.node.get_mass() != run.link.body.inertia.mass || dt != run.dt;
-        if changed || run.needs_refresh || tick.is_refresh_for(run.link.node.instance_id_unchecked()) {
+        let is_due = tick.is_refresh_for(run.link.node.instance_id_unchecked());
+        if changed || run.needs_refresh || (is_due && !self.looks_unchanged(tick)) {
             self.refresh(tick);
         }
         let (mut offsets, mut samples) = (POINTS.take(), SAMPLES.take());
@@ -153,6 +197,19 @@ impl BuoyantBody {
         }
         POINTS.set(offsets);
         SAMPLES.set(samples);
+    }
+
+    /// A quick look at what most often changes without telling us.
+    fn looks_unchanged(&self, tick: Tick) -> bool {
+        let Some(run) = &self.simulation.running else { return true };
+        let has_landed = run.link.overrides.is_kept_awake() && tick.frame > run.wet_frame + REFRESH_TICKS;
+        let is_audit = tick.is_audit_for(run.link.node.instance_id_unchecked()) && !run.dormant;
+        if is_audit || has_landed || !self.simulation.water.is_settled() || !run.link.looks_unchanged() {
+            return false;
+        }
+        let has_hull = self.uses_hull() || self.relative_density > 0.0 || self.hull.get().is_some();
+        (self.uses_hull() || run.floaters.looks_unchanged(&self.floaters))
+            && (!has_hull || self.hull.looks_unchanged(&run.link.node, &self.hull_mesh))
     }
 
     /// Reads again whatever can change without telling us.
@@ -166,6 +223,12 @@ impl BuoyantBody {
 
         self.refresh_hull(Follow::OnceSettled, &mut problems);
         let body_changed = run.link.refresh();
+        let gravity = run.link.body.gravity;
+        if self.simulation.is_wet() && gravity.with_y(0.0).length() > gravity.y.abs() {
+            let text = "Its gravity does not point down, but water is always level and lifts along +Y. Keep it \
+                        out of areas that turn gravity sideways.";
+            problems.warn("gravity", text);
+        }
         run.needs_refresh = body_changed || !run.link.inertia_known;
         let dt = tick.dt as f32;
         let retune = mem::replace(&mut run.dt, dt) != dt || body_changed;
@@ -203,6 +266,7 @@ impl BuoyantBody {
     fn use_floaters(&self, run: &mut Running, retune: bool, problems: &mut Problems) -> bool {
         let (settings, mut points) = (self.lift_settings(problems), POINTS.take());
         self.find_floaters(&mut points, problems);
+        run.floaters.learn(&run.link.node, &self.floaters);
         let current = matches!(&run.model, Model::Floaters(old, with) if *with == settings && old.points() == points);
         if retune || !current {
             if !run.link.inertia_known {
@@ -242,10 +306,14 @@ impl BuoyantBody {
     }
 
     fn float(&mut self, tick: Tick, offsets: &[Vec3], samples: &[WaterSample], density: f32) {
-        let Simulation { running: Some(run), drag, immersion, force, .. } = &mut self.simulation else { return };
-        let Running { link, model, slumber, splashes, wet_frame, dt, .. } = &mut **run;
+        let Simulation { running: Some(run), drag, immersion, force, water: source, .. } = &mut self.simulation else { return };
+        let Running { link, model, slumber, splashes, wet_frame, dt, dormant, .. } = run;
         let water = Sampled { offsets, samples, density };
         if slumber.is_asleep() && slumber.is_undisturbed(link, &water) {
+            if tick.is_refresh_for(link.node.instance_id()) && source.is_settled() {
+                *dormant = true;
+                dormitory::enter(&mut link.node, source.node());
+            }
             return;
         }
         slumber.wake(link);

@@ -58,6 +58,10 @@ impl HullSlot {
         }
     }
 
+    pub fn looks_unchanged(&self, body: &Gd<RigidBody3D>, path: &NodePath) -> bool {
+        Recipe::of(body, path).is_ok_and(|recipe| self.built == Some(recipe.hash()))
+    }
+
     fn follow(&mut self, recipe: &Recipe, path: &NodePath, follow: Follow) {
         let hash = recipe.hash();
         let settled = std::mem::replace(&mut self.seen, hash) == hash;

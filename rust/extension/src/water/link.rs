@@ -6,6 +6,7 @@ use buoyancy_core::WaterSample;
 use buoyancy_core::water::{DENSITY, Edge, Water, sample_waters};
 use glam::Vec3;
 use godot::prelude::*;
+use smallvec::SmallVec;
 
 use super::GROUP;
 use super::registry::{self, Registry};
@@ -121,7 +122,7 @@ enum Source {
 #[derive(Clone)]
 struct Nearby {
     world: Option<InstanceId>,
-    indices: Vec<usize>,
+    indices: SmallVec<[usize; 2]>,
     /// The registry's layout, and the probe's origin and radius, at the last search.
     searched: (u64, Vec3, f32),
 }
@@ -155,13 +156,27 @@ impl WaterLink {
     pub fn use_group(&mut self, owner: &Node3D) {
         let world = owner.get_world_3d().map(|world| world.instance_id());
         if !matches!(&self.0, Source::Group(nearby) if nearby.world == world) {
-            self.0 = Source::Group(Nearby { world, indices: Vec::new(), searched: (u64::MAX, Vec3::ZERO, 0.0) });
+            self.0 = Source::Group(Nearby { world, indices: SmallVec::new(), searched: (u64::MAX, Vec3::ZERO, 0.0) });
         }
     }
 
     /// Whether sampling runs a user's script.
     pub fn is_scripted(&self) -> bool {
         matches!(self.0, Source::Scripted(_))
+    }
+
+    /// The node of a water that was chosen by its path.
+    pub fn node(&self) -> Option<InstanceId> {
+        if let Source::Node(node, _) = self.0 { Some(node) } else { None }
+    }
+
+    /// Whether it follows its water without being refreshed.
+    pub fn is_settled(&self) -> bool {
+        match &self.0 {
+            Source::Group(nearby) => !nearby.indices.is_empty(),
+            Source::Node(node, _) => node.lookup_validity(),
+            Source::None | Source::Scripted(_) => false,
+        }
     }
 
     /// Fills `samples`, and returns the water's density.

@@ -222,8 +222,8 @@ impl BuoyancyWater {
     fn read(&self, problems: &mut Problems) -> Water {
         let node = self.base();
         let transform = if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
-        let sea = self.waves.clone().map(|mut waves| {
-            let mut waves = waves.bind_mut();
+        let sea = self.waves.as_ref().map(|waves| {
+            let waves = waves.bind();
             let (sea, faults) = waves.sea();
             problems.extend(faults);
             sea.clone()

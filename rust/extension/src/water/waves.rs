@@ -1,6 +1,6 @@
 //! The `BuoyancyWaves` resource.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use buoyancy_core::water::{MAX_LISTED_WAVES, Sea, Wave, WaveError, Wind};
 use godot::prelude::*;
@@ -54,7 +54,7 @@ pub struct BuoyancyWaves {
 
     listed: Vec<Wave>,
     /// Built on first use after an edit.
-    built: Option<(Arc<Sea>, Problems)>,
+    built: OnceLock<(Arc<Sea>, Problems)>,
     reporter: Reporter,
     base: Base<Resource>,
 }
@@ -125,7 +125,7 @@ impl BuoyancyWaves {
     /// Returns the significant wave height in metres: about the mean height, from trough to crest,
     /// of the highest third of the waves.
     #[func]
-    fn get_significant_height(&mut self) -> f64 {
+    fn get_significant_height(&self) -> f64 {
         self.sea().0.significant_height()
     }
 
@@ -166,9 +166,8 @@ impl BuoyancyWaves {
 
 impl BuoyancyWaves {
     /// The sea, and what is wrong with it.
-    pub fn sea(&mut self) -> &(Arc<Sea>, Problems) {
-        let built = self.built.take().unwrap_or_else(|| self.build());
-        self.built.insert(built)
+    pub fn sea(&self) -> &(Arc<Sea>, Problems) {
+        self.built.get_or_init(|| self.build())
     }
 
     fn build(&self) -> (Arc<Sea>, Problems) {
@@ -193,7 +192,7 @@ impl BuoyancyWaves {
 
     fn edit(&mut self, change: impl FnOnce(&mut Self)) {
         change(self);
-        self.built = None;
+        self.built.take();
         self.base_mut().emit_changed();
     }
 

@@ -1,0 +1,137 @@
+extends "../support/case.gd"
+## Seeded abuse. With BUOYANCY_LONG set, the storm lasts an hour and the chaos ten times as long.
+
+const LONG = "BUOYANCY_LONG"
+
+var _random = RandomNumberGenerator.new()
+var _things = []
+var _steps = 0
+
+
+func set_up():
+	_random.seed = 1
+	await super()
+
+
+func pick(choices):
+	return choices[_random.randi() % choices.size()]
+
+
+func any_body(at):
+	var size = Vector3(pick([0.3, 1, 2]), pick([0.3, 0.8]), pick([0.5, 1, 4]))
+	var density = pick([0.002, 0.05, 0.3, 0.6, 0.95])
+	var preset = BuoyancyDragPreset.builtin(pick(["default", "crate", "buoy", "raft", "boat", "ship"]))
+	var settings = {position = at, drag_preset = preset}
+	if pick([true, false]):
+		var shapes = [box(size), made(SphereShape3D.new(), {radius = size.y}), CapsuleShape3D.new(), CylinderShape3D.new()]
+		var parts = dinghy_planks() if _random.randf() < 0.2 else [pick(shapes)]
+		return add_hull(parts, settings.merged({relative_density = density}))
+	var body = make_body(size, pick([[], corners(0.3 * size.x, 0, 0.3 * size.z)]))
+	return add(body, settings.merged({mass = 1000 * density * size.x * size.y * size.z, rest_depth = density * size.y}))
+
+
+func test_a_storm_launches_nothing_and_leaks_nothing():
+	var water = add_water({waves = load("res://addons/buoyancy/waves/storm.tres")})
+	var bodies = []
+	for i in 200:
+		var at = Vector3(15.0 * (i % 15), 0, 15.0 * floori(i / 15.0))
+		bodies.append(any_body(at + Vector3.UP * water.get_water_height(at)))
+	await seconds(10)
+	var memory = resident_bytes()
+	var highest = 0.0
+	var fastest = 0.0
+	for i in 14400 if OS.has_environment(LONG) else 120:
+		await ticks(15)
+		for body in bodies:
+			var height = body.position.y - water.get_water_height(body.position)
+			highest = maxf(highest, height if body.transform.is_finite() else INF)
+			fastest = maxf(fastest, body.linear_velocity.length())
+	# No crest throws a thing higher than the waves are, or faster than a fall from that height.
+	var wave_height = water.waves.get_significant_height()
+	check_between(highest, 0, wave_height, "the greatest height above the surface")
+	check_between(fastest, 0, sqrt(4 * GRAVITY * wave_height), "the greatest speed")
+	check_between((resident_bytes() - memory) / 1e6, -INF, 2, "the growth of memory, in MB")
+
+
+func test_random_meddling_causes_no_error_or_leak():
+	for text in ["floaters[", "water_height_node", "no water", "outweighs", "no hull", "no body above", "not a CharacterBody3D", "would launch"]:
+		allow_messages(["WARNING", text])
+	var orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
+	var broken = 0
+	while _steps < (100000 if OS.has_environment(LONG) else 10000):
+		for i in 3:
+			meddle()
+		await pick([get_tree().physics_frame, get_tree().process_frame])
+		broken += find_children("*", "BuoyantBody", true, false).filter(func(body): return not body.transform.is_finite()).size()
+	get_tree().paused = false
+	clear()
+	await ticks(2)
+	check_equal(broken, 0, "poses that were not finite")
+	check_equal(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT), orphans, "the orphans")
+	add_level()
+	var raft = add_raft()
+	await seconds(5)
+	check_near(raft_draft(raft), 0.05, 0.001, "the draft of a new raft afterwards")
+
+
+func somewhere():
+	return Vector3(_random.randf_range(-8, 8), _random.randf_range(-1, 2), _random.randf_range(-8, 8))
+
+
+func spawn():
+	match _random.randi() % 8:
+		0:
+			var waves = pick([null, load("res://addons/buoyancy/waves/choppy.tres")])
+			return add_water({size = pick([Vector2.ZERO, Vector2(9, 9)]), waves = waves})
+		1:
+			return add_walker(somewhere())
+		2:
+			var boat = add_motor_boat({position = somewhere()})
+			boat.get_node("Thruster").throttle = 0.3
+			return boat
+	var body = any_body(somewhere())
+	body.entered_water.connect(meddle.bind(body))
+	body.exited_water.connect(meddle.bind(body))
+	body.splashed.connect(meddle.bind(body).unbind(2))
+	return body
+
+
+## Godot itself forbids freeing `sender` at once, while its signal is being emitted.
+func meddle(sender = null):
+	_steps += 1
+	_things = _things.filter(is_instance_valid)
+	if _things.size() < 12 or (_things.size() < 30 and _random.randf() < 0.2):
+		_things.append(spawn())
+		return
+	var thing = sender if sender and _random.randf() < 0.5 else pick(_things)
+	var other = pick(_things)
+	var parts = thing.get_children().filter(func(child): return not child is CollisionShape3D)
+	match _random.randi() % 11:
+		0:
+			if sender:
+				thing.queue_free()
+			else:
+				thing.free()
+		1:
+			if other != thing and not thing.is_ancestor_of(other):
+				thing.reparent(other if other is BuoyancyWater else self)
+		2:
+			thing.position = somewhere()
+		3:
+			thing.set("freeze", pick([true, false, false]))
+		4:
+			thing.process_mode = pick([PROCESS_MODE_INHERIT, PROCESS_MODE_INHERIT, PROCESS_MODE_ALWAYS, PROCESS_MODE_DISABLED])
+		5:
+			get_tree().paused = _random.randf() < 0.15
+		6 when parts:
+			pick(parts).queue_free()
+		7 when parts:
+			var part = pick(parts)
+			if part not in _things and other != thing:
+				part.reparent(other)
+		8:
+			thing.set("water_height_node", pick([^"", thing.get_path_to(other)]))
+		9:
+			thing.set("lift_model", pick([0, 1]))
+		10:
+			thing.set("sleeping", pick([true, false]))
