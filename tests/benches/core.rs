@@ -20,26 +20,38 @@ const ORIGIN: Vec3 = Vec3::new(30.0, -0.3, 7.0);
 fn eight_waves() -> Water {
     let waves = (0..8).map(|i| {
         let wavelength = 40.0 * 0.72f64.powi(i);
-        Wave { wavelength, amplitude: 0.006 * wavelength, direction: DVec2::from_angle(0.9 * f64::from(i)), ..Wave::default() }
+        Wave {
+            wavelength,
+            amplitude: 0.006 * wavelength,
+            direction: DVec2::from_angle(0.9 * f64::from(i)),
+            ..Wave::default()
+        }
     });
     Water { sea: Some(Arc::new(Sea::new(waves, 9.8))), ..Water::flat(0.0) }
 }
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    let (water, hull) = (eight_waves(), Hull::new(Solid::enclosing(&models::wigley(BOAT, 20)).unwrap()).unwrap());
+    let (water, hull) =
+        (eight_waves(), Hull::new(Solid::enclosing(&models::wigley(BOAT, 20)).unwrap()).unwrap());
     for (name, points) in [("4 points", &hull.points()[..4]), ("a hull's points", hull.points())] {
         let mut samples = vec![WaterSample::DRY; points.len()];
         let mut group = criterion.benchmark_group(format!("8 waves at {name}"));
         group.bench_function("vector", |b| b.iter(|| water.sample(black_box(ORIGIN), points, &mut samples)));
         group.bench_function("plain", |b| {
-            b.iter(|| samples.iter_mut().zip(points).for_each(|(out, &point)| *out = water.sample_at(black_box(ORIGIN) + point)))
+            b.iter(|| {
+                samples
+                    .iter_mut()
+                    .zip(points)
+                    .for_each(|(out, &point)| *out = water.sample_at(black_box(ORIGIN) + point))
+            })
         });
     }
 
     let samples: Vec<_> = hull.points().iter().map(|point| WaterSample::still(0.3 - point.y)).collect();
     let body = Body { linear_velocity: Vec3::NEG_Z, ..Body::new(Inertia::of_box(800.0, BOAT), 9.8) };
-    let around = Surroundings { water: &samples, density: 1000.0, drag: &DragPreset::default(), dt: 1.0 / 60.0 };
+    let around =
+        Surroundings { water: &samples, density: 1000.0, drag: &DragPreset::default(), dt: 1.0 / 60.0 };
     let (mut group, mut wake) = (criterion.benchmark_group("hull"), Wake::default());
     group.bench_function("vector, all forces", |b| b.iter(|| wake.step(&hull, black_box(&body), &around)));
     group.bench_function("plain, volume alone", |b| b.iter(|| hull.solid().below(Vec3::Y, black_box(0.3))));
@@ -48,6 +60,8 @@ fn main() {
     let mut group = criterion.benchmark_group("deriving a hull");
     for steps in [16, 112] {
         let mesh = models::wigley(BOAT, steps);
-        group.sample_size(10).bench_function(format!("{} triangles", mesh.len()), |b| b.iter(|| Solid::enclosing(&mesh)));
+        group
+            .sample_size(10)
+            .bench_function(format!("{} triangles", mesh.len()), |b| b.iter(|| Solid::enclosing(&mesh)));
     }
 }

@@ -5,11 +5,11 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::sync::Arc;
 
+use buoyancy_core::WaterSample;
 use buoyancy_core::floaters::{Floaters, LiftSettings};
 use buoyancy_core::hull::Solid;
 use buoyancy_core::splash::SplashWatch;
 use buoyancy_core::water::{Edge, Sea, Wind, sample_waters};
-use buoyancy_core::WaterSample;
 use glam::Vec3;
 
 use crate::hull_motion::Vessel;
@@ -46,13 +46,21 @@ fn a_tick_in_waves_allocates_nothing() {
     assert_eq!(allocations(|| drop(black_box(Box::new(1)))), 1);
     for relative_density in [0.001, 0.4] {
         let mut vessel = Vessel::new(Solid::sphere(0.5), relative_density, 2.0, 60);
-        vessel.sim.water.sea = Some(Arc::new(Sea::new(Wind { speed: 6.0, ..Wind::default() }.waves(9.8), 9.8)));
-        let floaters = Floaters::new(Vec3::AXES.into(), LiftSettings::default(), &vessel.sim.body, vessel.sim.dt);
+        vessel.sim.water.sea =
+            Some(Arc::new(Sea::new(Wind { speed: 6.0, ..Wind::default() }.waves(9.8), 9.8)));
+        let floaters =
+            Floaters::new(Vec3::AXES.into(), LiftSettings::default(), &vessel.sim.body, vessel.sim.dt);
         let (mut samples, mut splashes) = ([WaterSample::DRY; 3], SplashWatch::default());
         let mut tick = || {
             vessel.tick();
             let sim = &vessel.sim;
-            sample_waters([&sim.water; 2].into_iter(), Edge::Sharp, sim.position, floaters.points(), &mut samples);
+            sample_waters(
+                [&sim.water; 2].into_iter(),
+                Edge::Sharp,
+                sim.position,
+                floaters.points(),
+                &mut samples,
+            );
             black_box(floaters.step(&sim.body, &samples, sim.dt));
             black_box(splashes.update(floaters.points(), &samples, sim.dt, || sim.body));
         };

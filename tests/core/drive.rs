@@ -42,7 +42,10 @@ fn the_jet_carries_the_momentum_of_the_thrust() {
 fn a_foil_lifts_by_helmbolds_slope_until_it_stalls() {
     // 2π A / (2 + √(A² + 4)) is 2.6026 for A = 2.
     let force = rudder(0.1).force(Vec3::NEG_Z * 4.0, 1000.0) / (500.0 * 0.5 * 16.0);
-    assert!(force.abs_diff_eq(Vec3::new(-0.26026, 0.0, 0.01 + 0.26026f32.powi(2) / (2.0 * PI)), 1e-4), "{force}");
+    assert!(
+        force.abs_diff_eq(Vec3::new(-0.26026, 0.0, 0.01 + 0.26026f32.powi(2) / (2.0 * PI)), 1e-4),
+        "{force}"
+    );
     assert!(coefficients(0.7).0 < 0.6 * coefficients(0.44).0);
     assert_abs_diff_eq!(coefficients(FRAC_PI_2).1, 1.18, epsilon = 1e-4);
     assert_eq!([Vec3::ZERO, Vec3::Y].map(|motion| rudder(0.3).force(motion, 1000.0)), [Vec3::ZERO; 2]);

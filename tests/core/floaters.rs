@@ -31,7 +31,8 @@ fn raft(spread: f32) -> (Sim, Floaters) {
 #[test]
 fn each_wet_floater_gets_power_times_depth_at_its_own_place() {
     let body = Body::new(Inertia::of_box(1.0, Vec3::ONE), GRAVITY);
-    let floaters = Floaters::new(vec![Vec3::X, Vec3::NEG_X, Vec3::Z], LiftSettings::default(), &body, 1.0 / 60.0);
+    let floaters =
+        Floaters::new(vec![Vec3::X, Vec3::NEG_X, Vec3::Z], LiftSettings::default(), &body, 1.0 / 60.0);
     let step = floaters.step(&body, &[0.5, 0.25, -0.1].map(WaterSample::still), 1.0 / 60.0);
     assert_eq!(step.wet_count, 2);
     assert_eq!((step.push.force, step.push.torque), (Vec3::Y * 15.0, Vec3::Z * 5.0));

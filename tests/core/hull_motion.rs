@@ -2,11 +2,11 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::Arc;
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
+use buoyancy_core::Inertia;
 use buoyancy_core::drag::DragPreset;
 use buoyancy_core::hull::{Hull, HullStep, Solid, Surroundings, Wake};
 use buoyancy_core::statics::Floating;
 use buoyancy_core::water::{Sea, Wave};
-use buoyancy_core::Inertia;
 use glam::{Affine3A, DVec2, Mat3, Quat, Vec3};
 use proptest::prelude::*;
 
@@ -53,9 +53,11 @@ impl Vessel {
         let Sim { body, position, .. } = &self.sim;
         let (up, spin) = (body.rotation.row(1), body.rotation.transpose() * body.angular_velocity);
         let wet = self.hull.solid().below(up, -position.y);
-        let kinetic = body.inertia.mass * body.linear_velocity.length_squared() + body.inertia.momentum(spin).dot(spin);
+        let kinetic =
+            body.inertia.mass * body.linear_velocity.length_squared() + body.inertia.momentum(spin).dot(spin);
         let height = |point: Vec3| position.y + up.dot(point);
-        0.5 * kinetic + body.weight() * height(body.center_of_mass) - SPECIFIC_WEIGHT * wet.volume * height(wet.center)
+        0.5 * kinetic + body.weight() * height(body.center_of_mass)
+            - SPECIFIC_WEIGHT * wet.volume * height(wet.center)
     }
 }
 
@@ -106,7 +108,8 @@ fn the_square_bar_finds_its_tilt_in_motion_and_by_solving() {
     let from_a_face = |degrees: f32| 45.0 - (degrees.rem_euclid(90.0) - 45.0).abs();
     for (density, tilt) in [(0.1, 0.0), (0.25, 26.565), (0.5, 45.0)] {
         let solid = Solid::cuboid(Vec3::new(1.0, 1.0, 8.0));
-        let solved = with_floating(solid.clone(), density, |bar| bar.rest(Vec3::Y).unwrap().heel().to_degrees());
+        let solved =
+            with_floating(solid.clone(), density, |bar| bar.rest(Vec3::Y).unwrap().heel().to_degrees());
         assert_abs_diff_eq!(from_a_face(solved), tilt, epsilon = 0.1);
         let mut bar = Vessel::new(solid, density, 0.5 - density, 60);
         bar.sim.body.rotation = Mat3::from_rotation_z(0.05);
@@ -130,8 +133,11 @@ fn the_tank_test_sphere_bobs_with_the_measured_period_and_damping() {
     let bob = |added_mass: f64, rate| {
         let mut sphere = Vessel::new(Solid::sphere(0.15), 0.5, 0.03, rate);
         (sphere.drag.added_mass, sphere.drag.slamming) = (added_mass, added_mass);
-        let heights: Vec<f32> = sphere.sim.ticks(4.0).map(|_| (sphere.tick(), sphere.sim.position.y).1).collect();
-        let peaks: Vec<_> = (1..heights.len() - 1).filter(|&i| heights[i] > heights[i - 1] && heights[i] >= heights[i + 1]).collect();
+        let heights: Vec<f32> =
+            sphere.sim.ticks(4.0).map(|_| (sphere.tick(), sphere.sim.position.y).1).collect();
+        let peaks: Vec<_> = (1..heights.len() - 1)
+            .filter(|&i| heights[i] > heights[i - 1] && heights[i] >= heights[i + 1])
+            .collect();
         let decrement = (heights[peaks[0]] / heights[peaks[3]]).ln() / 3.0;
         ((peaks[3] - peaks[0]) as f32 / 3.0 / rate as f32, decrement / TAU.hypot(decrement))
     };
@@ -158,7 +164,11 @@ fn a_thin_plate_meets_the_friction_of_the_ittc_line() {
     plate.sim.body.inertia = Inertia::of_box(1e5, Vec3::splat(10.0));
     plate.sim.body.linear_velocity = Vec3::NEG_Z * 10.0;
     // Re = 10⁸, so C_f = 0.075 / 36, on 40 m².
-    assert_relative_eq!(plate.measure().push.force.z, 500.0 * 0.075 / 36.0 * 40.0 * 100.0, max_relative = 0.01);
+    assert_relative_eq!(
+        plate.measure().push.force.z,
+        500.0 * 0.075 / 36.0 * 40.0 * 100.0,
+        max_relative = 0.01
+    );
 }
 
 #[test]
@@ -168,7 +178,8 @@ fn a_one_kilogram_cube_lands_without_bouncing_and_rests_on_the_surface() {
             let mut cube = Vessel::new(Solid::cuboid(Vec3::ONE), 0.001, 2.5, rate);
             cube.sim.body.rotation = Mat3::from_axis_angle(Vec3::new(0.6, 0.0, 0.8), tilt);
             cube.run(0.8);
-            let highest = cube.sim.ticks(30.0).map(|_| (cube.tick(), cube.sim.position.y).1).fold(0.0, f32::max);
+            let highest =
+                cube.sim.ticks(30.0).map(|_| (cube.tick(), cube.sim.position.y).1).fold(0.0, f32::max);
             assert!(highest < 0.8, "{highest} at {rate}");
             assert_abs_diff_eq!(cube.sim.position.y, 0.499, epsilon = 0.001);
             assert!(cube.sim.body.linear_velocity.length() < 0.005, "{:?} at {rate}", cube.sim.body);
@@ -213,7 +224,11 @@ fn a_flat_hull_planes() {
             boat.tick();
         }
         let (volume, speed) = (boat.tick().volume, boat.sim.body.linear_velocity.length());
-        println!("{speed:.1} m/s, displacing {:.0}% of its weight, at {:.1}°", volume / 0.004, boat.sim.tilt_degrees());
+        println!(
+            "{speed:.1} m/s, displacing {:.0}% of its weight, at {:.1}°",
+            volume / 0.004,
+            boat.sim.tilt_degrees()
+        );
         assert!(speed > 6.0 && volume < 0.7 * 0.4 && boat.sim.tilt_degrees() < 10.0);
     }
 }
@@ -225,7 +240,8 @@ fn a_hull_drifts_with_a_river_and_rides_a_long_wave() {
     cube.run(25.0);
     assert_relative_eq!(cube.sim.body.linear_velocity.x, 2.0, max_relative = 0.01);
 
-    cube.sim.water.sea = Some(Arc::new(Sea::new([Wave { wavelength: 40.0, amplitude: 0.5, ..Wave::default() }], 9.8)));
+    cube.sim.water.sea =
+        Some(Arc::new(Sea::new([Wave { wavelength: 40.0, amplitude: 0.5, ..Wave::default() }], 9.8)));
     cube.run(20.0);
     for _ in cube.sim.ticks(10.0) {
         cube.tick();

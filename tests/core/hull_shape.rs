@@ -1,8 +1,10 @@
 use std::f32::consts::PI;
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
-use buoyancy_core::hull::{Columns, Hull, HullError, MAX_HULL_TRIANGLES, MAX_SOURCE_TRIANGLES, Solid, TRIANGLE_BUDGET};
 use buoyancy_core::floaters::{Floaters, LiftSettings};
+use buoyancy_core::hull::{
+    Columns, Hull, HullError, MAX_HULL_TRIANGLES, MAX_SOURCE_TRIANGLES, Solid, TRIANGLE_BUDGET,
+};
 use buoyancy_core::statics::Floating;
 use buoyancy_core::{Body, Inertia};
 use glam::{Affine3A, Vec3};
@@ -17,14 +19,18 @@ fn derive(mesh: &Mesh) -> Solid {
     let solid = Solid::enclosing(mesh).unwrap();
     assert!(solid.triangles().len() <= TRIANGLE_BUDGET);
     let areas = solid.triangles().map(|[a, b, c]| (b - a).cross(c - a));
-    assert!(areas.clone().sum::<Vec3>().length() < 1e-4 * areas.map(Vec3::length).sum::<f32>(), "it is closed");
+    assert!(
+        areas.clone().sum::<Vec3>().length() < 1e-4 * areas.map(Vec3::length).sum::<f32>(),
+        "it is closed"
+    );
     solid
 }
 
 #[track_caller]
 fn assert_wigley(solid: &Solid, size: Vec3, hulls: f32, tolerance: f32) {
     for share in [0.2, 0.35, 0.5, 0.7, 0.9] {
-        let ratio = solid.below(Vec3::Y, share * size.y).volume / (hulls * wigley_volume(size, share * size.y));
+        let ratio =
+            solid.below(Vec3::Y, share * size.y).volume / (hulls * wigley_volume(size, share * size.y));
         println!("{size} at {share} of its depth: {:+.2}%", 100.0 * (ratio - 1.0));
         assert_abs_diff_eq!(ratio, 1.0, epsilon = tolerance);
     }
@@ -73,10 +79,13 @@ fn oars_masts_and_sails_are_left_out() {
 #[test]
 fn holes_cracks_and_doubled_faces_let_no_water_in() {
     let whole = wigley(BOAT, 20);
-    let holed: Mesh = whole.iter().enumerate().filter(|(i, _)| i * 7919 % 101 >= 5).map(|(_, face)| *face).collect();
+    let holed: Mesh =
+        whole.iter().enumerate().filter(|(i, _)| i * 7919 % 101 >= 5).map(|(_, face)| *face).collect();
     let shrunk = |face: &[Vec3; 3]| face.map(|corner| corner.lerp(face.iter().sum::<Vec3>() / 3.0, 0.02));
     let inner_skin = moved(&wigley(BOAT * 0.9, 10), Affine3A::from_translation(Vec3::Y * 0.07));
-    for mesh in [holed, whole.iter().map(shrunk).collect(), whole.repeat(2), [whole.clone(), inner_skin].concat()] {
+    for mesh in
+        [holed, whole.iter().map(shrunk).collect(), whole.repeat(2), [whole.clone(), inner_skin].concat()]
+    {
         assert_wigley(&derive(&mesh), BOAT, 1.0, 0.05);
     }
 }
@@ -105,7 +114,8 @@ fn a_catamaran_keeps_its_gap() {
 fn a_frame_without_a_floor_is_open_in_the_middle() {
     let beam = |size, x, z| block(size, Vec3::new(x, 0.0, z));
     let (long, wide) = (Vec3::new(0.5, 0.5, 4.0), Vec3::new(3.0, 0.5, 0.5));
-    let frame = [beam(long, -1.25, 0.0), beam(long, 1.25, 0.0), beam(wide, 0.0, -1.75), beam(wide, 0.0, 1.75)];
+    let frame =
+        [beam(long, -1.25, 0.0), beam(long, 1.25, 0.0), beam(wide, 0.0, -1.75), beam(wide, 0.0, 1.75)];
     assert_relative_eq!(derive(&frame.concat()).whole().volume, 3.0, max_relative = 0.01);
 }
 
@@ -151,9 +161,15 @@ fn floaters_for_the_raft_lie_at_half_its_size_over_root_three() {
 
 #[test]
 fn floaters_for_a_deep_barge_keep_its_metacentric_height() {
-    let (points, draft) = Hull::new(Solid::cuboid(Vec3::new(12.0, 8.0, 65.0))).unwrap().equivalent_floaters(0.0).unwrap();
+    let (points, draft) =
+        Hull::new(Solid::cuboid(Vec3::new(12.0, 8.0, 65.0))).unwrap().equivalent_floaters(0.0).unwrap();
     let body = Body::new(Inertia::of_box(3.12e6, Vec3::ONE), 9.8);
-    let floaters = Floaters::new(points.into(), LiftSettings { rest_depth: draft, ..LiftSettings::default() }, &body, 0.0);
+    let floaters = Floaters::new(
+        points.into(),
+        LiftSettings { rest_depth: draft, ..LiftSettings::default() },
+        &body,
+        0.0,
+    );
     let barge = Floating { buoyancy: &floaters, weight: body.weight(), center_of_mass: Vec3::ZERO };
     assert_relative_eq!(barge.metacentric_height(Vec3::Y).unwrap(), 1.0, max_relative = 0.005);
 }

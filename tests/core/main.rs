@@ -7,6 +7,7 @@ mod floaters;
 mod hull_motion;
 mod hull_shape;
 mod models;
+mod net;
 mod rider;
 mod sim;
 mod water;

@@ -1,7 +1,7 @@
 //! Meshes with known volumes, and the defects that artists' models have.
 
-use glam::{Affine3A, Quat, Vec3};
 use buoyancy_core::hull::Solid;
+use glam::{Affine3A, Quat, Vec3};
 
 pub type Mesh = Vec<[Vec3; 3]>;
 
@@ -17,7 +17,11 @@ pub fn moved(mesh: &Mesh, transform: Affine3A) -> Mesh {
 pub fn sheet(steps: (u32, u32), point: impl Fn(f32, f32) -> Vec3) -> Mesh {
     let at = |u: u32, v: u32| point(u as f32 / steps.0 as f32, v as f32 / steps.1 as f32);
     let cells = (0..steps.0).flat_map(|u| (0..steps.1).map(move |v| (u, v)));
-    cells.flat_map(|(u, v)| [[at(u, v), at(u + 1, v), at(u + 1, v + 1)], [at(u, v), at(u + 1, v + 1), at(u, v + 1)]]).collect()
+    cells
+        .flat_map(|(u, v)| {
+            [[at(u, v), at(u + 1, v), at(u + 1, v + 1)], [at(u, v), at(u + 1, v + 1), at(u, v + 1)]]
+        })
+        .collect()
 }
 
 /// Wigley's hull, open at the top, with its keel at y = 0. Its half-breadth is
@@ -54,7 +58,10 @@ pub fn rigging(size: Vec3) -> Mesh {
     for (sign, along) in [(-1.0, -0.1), (1.0, -0.1), (-1.0, 0.15), (1.0, 0.15)] {
         let oar = block(Vec3::new(1.5 * size.x, 0.04 * size.y, 0.04 * size.y), Vec3::ZERO);
         let place = Vec3::new(0.9 * sign, 0.7, along) * size;
-        parts.push(moved(&oar, Affine3A::from_rotation_translation(Quat::from_rotation_z(-0.3 * sign), place)));
+        parts.push(moved(
+            &oar,
+            Affine3A::from_rotation_translation(Quat::from_rotation_z(-0.3 * sign), place),
+        ));
     }
     parts.concat()
 }
@@ -62,6 +69,7 @@ pub fn rigging(size: Vec3) -> Mesh {
 /// A flat-bottomed hull with a raked bow, 1.6 × 0.5 × 4 m, with its keel at y = 0.
 pub fn skiff() -> Solid {
     let profile = [(0.0, 2.0), (0.5, 2.0), (0.0, -0.8), (0.5, -2.0)];
-    let points: Vec<_> = profile.iter().flat_map(|&(y, z)| [Vec3::new(-0.8, y, z), Vec3::new(0.8, y, z)]).collect();
+    let points: Vec<_> =
+        profile.iter().flat_map(|&(y, z)| [Vec3::new(-0.8, y, z), Vec3::new(0.8, y, z)]).collect();
     Solid::convex(&points).unwrap()
 }

@@ -52,7 +52,8 @@ impl Sim {
         body.linear_velocity *= (1.0 - damping.linear * dt).max(0.0);
         body.angular_velocity *= (1.0 - damping.angular * dt).max(0.0);
         body.linear_velocity += (body.gravity + push.force / inertia.mass) * dt;
-        body.angular_velocity += body.rotation * (inertia.inverse_tensor * (body.rotation.transpose() * push.torque)) * dt;
+        body.angular_velocity +=
+            body.rotation * (inertia.inverse_tensor * (body.rotation.transpose() * push.torque)) * dt;
 
         let center = self.position + body.rotation * body.center_of_mass + body.linear_velocity * dt;
         let turned = Quat::from_scaled_axis(body.angular_velocity * dt) * Quat::from_mat3(&body.rotation);

@@ -27,17 +27,19 @@ fn displaced(waves: &[Wave], rest: DVec2, time: f64) -> DVec3 {
 
 /// Trochoids whose Σ k · amplitude is `sharpness`.
 fn seas(sharpness: f64) -> impl Strategy<Value = Vec<Wave>> {
-    prop::collection::vec((0.0..5.0, 0.05..1.0, 0.0..TAU, 0.0..TAU), 1..10).prop_map(move |rows: Vec<(f64, f64, _, _)>| {
-        let total: f64 = rows.iter().map(|row| row.1).sum();
-        let wave = |&(log_length, share, angle, phase): &(f64, f64, f64, f64)| Wave {
-            wavelength: log_length.exp(),
-            amplitude: sharpness * share / total * log_length.exp() / TAU,
-            direction: DVec2::from_angle(angle),
-            steepness: 1.0,
-            phase,
-        };
-        rows.iter().map(wave).collect()
-    })
+    prop::collection::vec((0.0..5.0, 0.05..1.0, 0.0..TAU, 0.0..TAU), 1..10).prop_map(
+        move |rows: Vec<(f64, f64, _, _)>| {
+            let total: f64 = rows.iter().map(|row| row.1).sum();
+            let wave = |&(log_length, share, angle, phase): &(f64, f64, f64, f64)| Wave {
+                wavelength: log_length.exp(),
+                amplitude: sharpness * share / total * log_length.exp() / TAU,
+                direction: DVec2::from_angle(angle),
+                steepness: 1.0,
+                phase,
+            };
+            rows.iter().map(wave).collect()
+        },
+    )
 }
 
 #[test]

@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use libtest_mimic::{Arguments, Trial};
-use xtask::godot::PHYSICS_ENGINES;
 use stage::{RENDERERS, Stage};
 use xtask::files::{self, project_dir};
+use xtask::godot::PHYSICS_ENGINES;
 
 /// One way to run the suites of one folder.
 struct Setting {
@@ -31,7 +31,12 @@ fn settings() -> Vec<Setting> {
     for (physics, _) in PHYSICS_ENGINES {
         let arguments = vec!["--headless", "--fixed-fps", "60"];
         let project = format!("{physics}_threaded");
-        settings.push(Setting { folder: "headless", label: physics, project: physics.into(), arguments: arguments.clone() });
+        settings.push(Setting {
+            folder: "headless",
+            label: physics,
+            project: physics.into(),
+            arguments: arguments.clone(),
+        });
         settings.push(Setting { folder: "threaded", label: physics, project, arguments });
     }
     for (method, driver) in RENDERERS {
@@ -39,7 +44,12 @@ fn settings() -> Vec<Setting> {
         arguments.extend(["--audio-driver", "Dummy", "--resolution", "320x180", "--fixed-fps", "60"]);
         settings.push(Setting { folder: "rendered", label: method, project: jolt.into(), arguments });
     }
-    settings.push(Setting { folder: "editor", label: "editor", project: "editor".into(), arguments: vec!["--headless", "--editor"] });
+    settings.push(Setting {
+        folder: "editor",
+        label: "editor",
+        project: "editor".into(),
+        arguments: vec!["--headless", "--editor"],
+    });
     settings
 }
 
@@ -77,7 +87,13 @@ fn main() -> Result<ExitCode> {
     }
     add("harness::catches_each_kind_of_failure".into(), Box::new(verdict::catches_each_kind_of_failure));
     add("project::scripts_are_fully_typed".into(), Box::new(project::scripts_are_fully_typed));
-    add("project::the_reference_is_complete_and_current".into(), Box::new(project::the_reference_is_complete_and_current));
-    add("shipping::the_zip_floats_a_crate_in_an_exported_game".into(), Box::new(shipping::the_zip_floats_a_crate_in_an_exported_game));
+    add(
+        "project::the_reference_is_complete_and_current".into(),
+        Box::new(project::the_reference_is_complete_and_current),
+    );
+    add(
+        "shipping::the_zip_floats_a_crate_in_an_exported_game".into(),
+        Box::new(shipping::the_zip_floats_a_crate_in_an_exported_game),
+    );
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }

@@ -9,14 +9,22 @@ use crate::stage::{Stage, TIME_LIMIT, run};
 use crate::verdict;
 
 /// The warnings that are errors in every script that users may copy.
-const STRICT: [&str; 5] =
-    ["untyped_declaration", "inferred_declaration", "unsafe_property_access", "unsafe_method_access", "unused_variable"];
+const STRICT: [&str; 5] = [
+    "untyped_declaration",
+    "inferred_declaration",
+    "unsafe_property_access",
+    "unsafe_method_access",
+    "unused_variable",
+];
 
 pub fn scripts_are_fully_typed(stage: &Stage) -> Result<()> {
     let project = stage.project("strict")?;
     files::copy_tree(&stage.project("jolt")?, &project, &["tests"])?;
     let levels: String = STRICT.iter().map(|name| format!("gdscript/warnings/{name}=2\n")).collect();
-    fs::write(project.join("override.cfg"), format!("[debug]\ngdscript/warnings/exclude_addons=false\n{levels}"))?;
+    fs::write(
+        project.join("override.cfg"),
+        format!("[debug]\ngdscript/warnings/exclude_addons=false\n{levels}"),
+    )?;
     let check = |script: &str| {
         let mut command = stage.godot()?.command(&project);
         command.args(["--headless", "--check-only", "--script", script]);

@@ -68,15 +68,28 @@ pub fn the_zip_floats_a_crate_in_an_exported_game(stage: &Stage) -> Result<()> {
 fn check_contents(project: &Path) -> Result<()> {
     let addon = Path::new(xtask::addon::ADDON_DIR);
     let listed = files::list(project, &[])?;
-    let strays: Vec<_> = listed.iter().filter(|file| !file.starts_with(addon) || file.to_string_lossy().contains("test")).collect();
+    let strays: Vec<_> = listed
+        .iter()
+        .filter(|file| !file.starts_with(addon) || file.to_string_lossy().contains("test"))
+        .collect();
     ensure!(strays.is_empty(), "the zip holds {strays:?}");
-    for file in ["LICENSE", "icons/BuoyantBody.svg", "shaders/waves.gdshaderinc", "presets/boat.tres", "waves/storm.tres"] {
+    for file in [
+        "LICENSE",
+        "icons/BuoyantBody.svg",
+        "shaders/waves.gdshaderinc",
+        "presets/boat.tres",
+        "waves/storm.tres",
+    ] {
         ensure!(listed.contains(&addon.join(file)), "the zip lacks {file}");
     }
     let notices = fs::read_to_string(project.join(addon).join("THIRD_PARTY_NOTICES.txt"))?;
-    ensure!(["godot-core", "MPL-2.0", "glam", "Apache License"].iter().all(|name| notices.contains(name)), "a notice is missing");
+    ensure!(
+        ["godot-core", "MPL-2.0", "glam", "Apache License"].iter().all(|name| notices.contains(name)),
+        "a notice is missing"
+    );
     if cfg!(target_os = "linux") {
-        let needed = xtask::glibc::newest_needed(&fs::read(project.join(addon).join(xtask::addon::library_path()))?)?;
+        let needed =
+            xtask::glibc::newest_needed(&fs::read(project.join(addon).join(xtask::addon::library_path()))?)?;
         ensure!(needed <= (2, 31), "the library needs glibc {needed:?}");
     }
     Ok(())

@@ -69,7 +69,8 @@ impl Stage {
     }
 
     pub fn run_case(&self, setting: &Setting, script: &str, case: &str) -> Result<()> {
-        let _alone = (setting.folder == "editor").then(|| self.editor.lock().unwrap_or_else(PoisonError::into_inner));
+        let _alone =
+            (setting.folder == "editor").then(|| self.editor.lock().unwrap_or_else(PoisonError::into_inner));
         if setting.folder == "editor" {
             // Or it would open the last case's scenes again.
             fs::remove_file(self.project("editor")?.join(".godot/editor/editor_layout.cfg")).ok();
@@ -106,7 +107,8 @@ fn prepare() -> Result<(Godot, TempDir)> {
 /// Runs a command to its end and returns all that it printed. A crash or a hang is an error.
 pub fn run(mut command: Command, limit: Duration) -> Result<String> {
     let mut file: File = tempfile::tempfile()?;
-    let mut child = command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file.try_clone()?).spawn()?;
+    let mut child =
+        command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file.try_clone()?).spawn()?;
     let start = Instant::now();
     while child.try_wait()?.is_none() && start.elapsed() < limit {
         std::thread::sleep(Duration::from_millis(10));

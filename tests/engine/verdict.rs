@@ -22,8 +22,14 @@ pub fn judge(log: &str) -> Result<()> {
 pub fn judge_messages(log: &str) -> Result<()> {
     let mut messages: Vec<&str> = log
         .lines()
-        .filter(|line| !line.starts_with("EXPECT: ") && !line.starts_with("ALLOW: ") && !ABOUT_THE_MACHINE.iter().any(|text| line.contains(text)))
-        .filter(|line| ["ERROR:", "WARNING:", "FAILED:", "panicked", "leaked"].iter().any(|word| line.contains(word)))
+        .filter(|line| {
+            !line.starts_with("EXPECT: ")
+                && !line.starts_with("ALLOW: ")
+                && !ABOUT_THE_MACHINE.iter().any(|text| line.contains(text))
+        })
+        .filter(|line| {
+            ["ERROR:", "WARNING:", "FAILED:", "panicked", "leaked"].iter().any(|word| line.contains(word))
+        })
         .collect();
     for expected in log.lines().filter_map(|line| line.strip_prefix("EXPECT: ")) {
         match messages.iter().position(|message| says(message, expected)) {
@@ -34,9 +40,17 @@ pub fn judge_messages(log: &str) -> Result<()> {
     let allowed: Vec<&str> = log.lines().filter_map(|line| line.strip_prefix("ALLOW: ")).collect();
     let mut seen = HashSet::new();
     messages.retain(|message| {
-        message.starts_with("FAILED") || !allowed.iter().any(|parts| says(message, parts)) || !seen.insert(*message)
+        message.starts_with("FAILED")
+            || !allowed.iter().any(|parts| says(message, parts))
+            || !seen.insert(*message)
     });
-    ensure!(messages.is_empty(), "{} unexpected messages, first {}\n{}", messages.len(), messages[0], excerpt(log));
+    ensure!(
+        messages.is_empty(),
+        "{} unexpected messages:\n{}\nThe log begins:\n{}",
+        messages.len(),
+        excerpt(&messages.join("\n")),
+        excerpt(log)
+    );
     Ok(())
 }
 
@@ -45,7 +59,10 @@ fn says(message: &str, parts: &str) -> bool {
 }
 
 pub fn excerpt(log: &str) -> String {
-    let lines = log.lines().filter(|line| !line.trim().is_empty() && !["MEASURED: ", "ALLOW: ", "[", "Initialize"].iter().any(|start| line.starts_with(start)));
+    let lines = log.lines().filter(|line| {
+        !line.trim().is_empty()
+            && !["MEASURED: ", "ALLOW: ", "[", "Initialize"].iter().any(|start| line.starts_with(start))
+    });
     lines.take(40).collect::<Vec<_>>().join("\n")
 }
 
@@ -62,7 +79,8 @@ pub fn catches_each_kind_of_failure(stage: &Stage) -> Result<()> {
         ("hang", "timed out"),
     ] {
         let limit = Duration::from_secs(if case == "hang" { 1 } else { 60 });
-        let outcome = run(stage.command(setting, "support/faulty_cases.gd", case)?, limit).and_then(|log| judge(&log));
+        let outcome =
+            run(stage.command(setting, "support/faulty_cases.gd", case)?, limit).and_then(|log| judge(&log));
         let caught = outcome.as_ref().is_err_and(|error| error.to_string().contains(sign));
         ensure!(caught, "{case} gave {outcome:?}");
     }

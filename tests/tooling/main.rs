@@ -15,11 +15,19 @@ fn serve(files: Vec<(String, Vec<u8>)>, requests: usize) -> String {
     let url = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().take(requests).map(Result::unwrap) {
-            let head: Vec<String> =
-                BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+            let head: Vec<String> = BufReader::new(&stream)
+                .lines()
+                .map(Result::unwrap)
+                .take_while(|line| !line.is_empty())
+                .collect();
             let file = files.iter().find(|(name, _)| head[0].starts_with(&format!("GET /{VERSION}/{name} ")));
             let (status, body) = file.map_or(("404 Not Found", &[][..]), |file| ("200 OK", &file.1));
-            write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len()).unwrap();
+            write!(
+                stream,
+                "HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
+                body.len()
+            )
+            .unwrap();
             stream.write_all(body).unwrap();
         }
     });
@@ -38,7 +46,8 @@ fn published(release: &Release, version: &str) -> Vec<(String, Vec<u8>)> {
 
 #[test]
 fn each_platforms_release_is_fetched_once() {
-    for (os, arch) in [("linux", "x86_64"), ("linux", "aarch64"), ("windows", "x86_64"), ("macos", "aarch64")] {
+    for (os, arch) in [("linux", "x86_64"), ("linux", "aarch64"), ("windows", "x86_64"), ("macos", "aarch64")]
+    {
         let (release, cache) = (Release::for_platform(os, arch).unwrap(), tempfile::tempdir().unwrap());
         let url = serve(published(&release, "4.6.3.stable"), 2);
         let program = release.fetch(&url, cache.path()).unwrap();
@@ -62,8 +71,11 @@ fn a_wrong_checksum_or_a_missing_file_leaves_nothing_behind() {
 #[test]
 #[cfg(unix)]
 fn only_a_new_enough_godot_is_accepted() {
-    for (version, accepted) in [("4.4.stable", true), ("4.10.1.rc1", true), ("4.3.stable", false), ("hello", false)] {
-        let (release, cache) = (Release::for_platform("linux", "x86_64").unwrap(), tempfile::tempdir().unwrap());
+    for (version, accepted) in
+        [("4.4.stable", true), ("4.10.1.rc1", true), ("4.3.stable", false), ("hello", false)]
+    {
+        let (release, cache) =
+            (Release::for_platform("linux", "x86_64").unwrap(), tempfile::tempdir().unwrap());
         let program = release.fetch(&serve(published(&release, version), 2), cache.path()).unwrap();
         assert_eq!(Godot::at(&program).is_ok(), accepted, "{version}");
     }
@@ -79,7 +91,16 @@ fn a_missing_godot_is_named() {
 fn a_member_without_help_fails_the_reference() {
     let page = r#"<class name="Tub"><brief_description>A tub.</brief_description>
         <members><member name="size">See [member plug].</member><member name="plug"></member></members></class>"#;
-    let with = |members| xtask::reference::markdown(&serde_json::json!({"classes": {"Tub": members}, "pages": [page]}));
-    assert!(with(serde_json::json!({"size": ": float"})).unwrap().contains("**`size: float`**\n\nSee `plug`."));
-    assert!(with(serde_json::json!({"plug": ": bool"})).unwrap_err().to_string().contains("no help for [\"plug\"]"));
+    let with = |members| {
+        xtask::reference::markdown(&serde_json::json!({"classes": {"Tub": members}, "pages": [page]}))
+    };
+    assert!(
+        with(serde_json::json!({"size": ": float"})).unwrap().contains("**`size: float`**\n\nSee `plug`.")
+    );
+    assert!(
+        with(serde_json::json!({"plug": ": bool"}))
+            .unwrap_err()
+            .to_string()
+            .contains("no help for [\"plug\"]")
+    );
 }

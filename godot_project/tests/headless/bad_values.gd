@@ -62,6 +62,7 @@ func test_the_preset():
 
 
 func test_the_water_and_its_waves():
+	allow_messages(["crests fold over"])
 	await abuse(BuoyantBody.LIFT_HULL, func(_boat, water, _walker): return water)
 	await abuse(BuoyantBody.LIFT_HULL, func(_boat, water, _walker): return water.waves)
 

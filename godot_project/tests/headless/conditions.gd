@@ -92,7 +92,8 @@ func test_a_level_loads_and_is_built_on_another_thread():
 	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
 		await ticks(1)
 	var thread = Thread.new()
-	thread.start(ResourceLoader.load_threaded_get(path).instantiate)
+	var scene = ResourceLoader.load_threaded_get(path)
+	thread.start(scene.instantiate)
 	while thread.is_alive():
 		await ticks(1)
 	var level = add(thread.wait_to_finish())

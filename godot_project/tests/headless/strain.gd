@@ -63,6 +63,7 @@ func test_random_meddling_causes_no_error_or_leak():
 			meddle()
 		await pick([get_tree().physics_frame, get_tree().process_frame])
 		broken += find_children("*", "BuoyantBody", true, false).filter(func(body): return not body.transform.is_finite()).size()
+	await get_tree().process_frame
 	get_tree().paused = false
 	clear()
 	await ticks(2)
@@ -102,6 +103,9 @@ func meddle(sender = null):
 	_things = _things.filter(is_instance_valid)
 	if _things.size() < 12 or (_things.size() < 30 and _random.randf() < 0.2):
 		_things.append(spawn())
+		# Messages are told apart by the node's name.
+		for node in [_things[-1]] + _things[-1].get_children().filter(func(child): return not child is Marker3D):
+			node.name = "%s%d" % [node.get_class(), node.get_instance_id()]
 		return
 	var thing = sender if sender and _random.randf() < 0.5 else pick(_things)
 	var other = pick(_things)
@@ -122,7 +126,8 @@ func meddle(sender = null):
 		4:
 			thing.process_mode = pick([PROCESS_MODE_INHERIT, PROCESS_MODE_INHERIT, PROCESS_MODE_ALWAYS, PROCESS_MODE_DISABLED])
 		5:
-			get_tree().paused = _random.randf() < 0.15
+			# Godot Physics prints an error of its own if a pause ends inside a tick.
+			get_tree().paused = _random.randf() < 0.15 or (get_tree().paused and Engine.is_in_physics_frame())
 		6 when parts:
 			pick(parts).queue_free()
 		7 when parts:

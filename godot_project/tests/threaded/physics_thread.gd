@@ -10,6 +10,8 @@ func test_boats_float_sleep_carry_a_rider_and_drive():
 		var light = add_crate({lift_model = model, mass = 0.004, position = Vector3(9, 1, 0)})
 		await seconds(8)
 		check(boat.sleeping and light.is_in_water(), "the boat sleeps and the light crate floats")
+		# Godot knows nothing of a character until the tick after it is added.
+		await get_tree().process_frame
 		var walker = add_walker(Vector3(0.8, 0.6, 0))
 		await seconds(8)
 		check_near(raft_draft(boat), 0.06, 0.002, "the draft")

@@ -13,6 +13,7 @@ pub mod floaters;
 pub mod foil;
 pub mod hull;
 pub mod limits;
+pub mod net;
 pub mod rider;
 mod sample;
 pub mod sleep;

@@ -3,7 +3,7 @@
 //! A character controller has no mass, so an engine treats it as both weightless and unstoppable.
 //! These functions give it the effect of a real mass.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::Body;
 use crate::limits::Limit;
@@ -65,11 +65,17 @@ pub fn carry(before: &Affine3A, after: &Affine3A, position: Vec3) -> (Vec3, f32)
     // Differences first: a sum of world positions would round away a slow deck's movement.
     let arm = position - Vec3::from(before.translation);
     let shift = Vec3::from(after.translation - before.translation) + (turn * arm - arm);
-    let heading = |pose: &Affine3A| {
-        // Of the deck's two horizontal axes, the sum is steady under heel and trim alike.
-        let (x, z) = (pose.matrix3.x_axis, pose.matrix3.z_axis);
-        glam::Vec2::new(x.x + z.z, z.x - x.z)
-    };
     let yaw = heading(before).angle_to(heading(after));
     (shift, if yaw.is_finite() { yaw } else { 0.0 })
+}
+
+/// Radians about the vertical.
+pub fn heading_of(pose: &Affine3A) -> f32 {
+    heading(pose).to_angle()
+}
+
+/// Of the deck's two horizontal axes, the sum is steady under heel and trim alike.
+fn heading(pose: &Affine3A) -> Vec2 {
+    let (x, z) = (pose.matrix3.x_axis, pose.matrix3.z_axis);
+    Vec2::new(x.x + z.z, z.x - x.z)
 }

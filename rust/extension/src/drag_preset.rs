@@ -208,7 +208,8 @@ impl BuoyancyDragPreset {
         values.wave_damping = self.wave_damping;
         values.underwater_drag_share = self.underwater_drag_share;
         // By way of its shortest decimal form, so that JSON shows 0.2 and not 0.20000000298.
-        values.axis_drag = self.axis_drag.to_array().map(|v| v.to_string().parse().unwrap_or(f64::NAN)).into();
+        values.axis_drag =
+            self.axis_drag.to_array().map(|v| v.to_string().parse().unwrap_or(f64::NAN)).into();
         values
     }
 

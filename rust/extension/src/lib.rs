@@ -18,6 +18,7 @@ mod problems;
 mod rider;
 mod rigid;
 mod shapes;
+mod sync;
 mod tick;
 mod water;
 

@@ -15,7 +15,8 @@ pub fn predict(body: &RigidBody3D) -> Vec3 {
     if body.get_center_of_mass_mode() == CenterOfMassMode::CUSTOM {
         return rigid::scale_of(body).transform_point3(body.get_center_of_mass().glam());
     }
-    let jolt = ProjectSettings::singleton().get_setting("physics/3d/physics_engine").stringify() == "Jolt Physics";
+    let jolt =
+        ProjectSettings::singleton().get_setting("physics/3d/physics_engine").stringify() == "Jolt Physics";
     let weigh = if jolt { as_jolt_does } else { as_godot_physics_does };
     let parts: Vec<Displacement> = Part::of_shapes(body).iter().filter_map(weigh).collect();
     let volume: f32 = parts.iter().map(|part| part.volume).sum();

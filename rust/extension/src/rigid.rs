@@ -21,7 +21,8 @@ pub fn read(node: &RigidBody3D) -> Option<Body> {
         angular_velocity: state.get_angular_velocity().glam(),
         gravity: state.get_total_gravity().glam(),
     };
-    (inverse_tensor.is_finite() && body.center_of_mass.is_finite() && body.gravity.is_finite()).then_some(body)
+    (inverse_tensor.is_finite() && body.center_of_mass.is_finite() && body.gravity.is_finite())
+        .then_some(body)
 }
 
 /// From the centre of mass of `node`, which `body` describes, to a point of the world.
@@ -39,9 +40,16 @@ pub fn push(node: &RigidBody3D, force: Vec3, point: Vec3) {
     }
 }
 
+/// Waits for the server to carry out what it has been told. It queues that when it has a thread of
+/// its own, and answers a question only once the queue is empty.
+pub fn await_server(any_body: Rid) {
+    PhysicsServer3D::singleton().body_get_collision_layer(any_body);
+}
+
 /// The rotation of a basis that may be scaled.
 pub fn without_scale(basis: Mat3) -> Mat3 {
-    let lengths = Vec3::new(basis.x_axis.length_squared(), basis.y_axis.length_squared(), basis.determinant());
+    let lengths =
+        Vec3::new(basis.x_axis.length_squared(), basis.y_axis.length_squared(), basis.determinant());
     if lengths.abs_diff_eq(Vec3::ONE, 1e-5) {
         return basis;
     }

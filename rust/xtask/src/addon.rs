@@ -50,7 +50,10 @@ pub(crate) fn cargo() -> Command {
     command.current_dir(workspace_dir());
     // Build scripts watch these. Passed on from `cargo run`, they would cause needless rebuilds.
     for (name, _) in std::env::vars_os() {
-        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+        if name
+            .to_str()
+            .is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+        {
             command.env_remove(name);
         }
     }

@@ -32,10 +32,18 @@ const ROWS: [Row; 16] = [
     ("200-triangle hull, 8 waves, added µs", |t| t("hull_waves") - t("bare")),
     ("Asleep, added µs", |t| t("floaters_asleep") - t("bare_asleep")),
     ("Flat water: tick over bare tick (target ≤ 2.2)", |t| t("floaters_flat") / t("bare")),
-    ("Waves: GDScript over floaters (target ≥ 25)", |t| (t("script_waves") - t("bare")) / (t("floaters_waves") - t("bare"))),
-    ("Waves: GDScript over hull (target ≥ 4)", |t| (t("script_waves") - t("bare")) / (t("hull_waves") - t("bare"))),
-    ("Asleep over awake (target ≤ 0.25)", |t| (t("floaters_asleep") - t("bare_asleep")) / (t("floaters_flat") - t("bare"))),
-    ("10,000 bodies over 1,000 (target ≤ 1.3)", |t| (t("floaters_many") - t("bare_many")) / (t("floaters_flat") - t("bare"))),
+    ("Waves: GDScript over floaters (target ≥ 25)", |t| {
+        (t("script_waves") - t("bare")) / (t("floaters_waves") - t("bare"))
+    }),
+    ("Waves: GDScript over hull (target ≥ 4)", |t| {
+        (t("script_waves") - t("bare")) / (t("hull_waves") - t("bare"))
+    }),
+    ("Asleep over awake (target ≤ 0.25)", |t| {
+        (t("floaters_asleep") - t("bare_asleep")) / (t("floaters_flat") - t("bare"))
+    }),
+    ("10,000 bodies over 1,000 (target ≤ 1.3)", |t| {
+        (t("floaters_many") - t("bare_many")) / (t("floaters_flat") - t("bare"))
+    }),
     ("Floaters: added bytes (target ≤ 2,048)", |t| t("bytes_floaters") - t("bytes_bare")),
     ("Hull: added bytes (target ≤ 2,048)", |t| t("bytes_hull") - t("bytes_bare")),
     ("Floater bodies in waves that 2 ms buys", |t| 2000.0 / (t("floaters_waves") - t("bare"))),
@@ -52,7 +60,8 @@ pub fn bench() -> Result<()> {
     files::copy(&portable_library(scratch.path())?, &project.join(ADDON_DIR).join(addon::library_path()))?;
     fs::write(project.join("project.godot"), PROJECT)?;
     godot.import(&project)?;
-    let game = export(&godot, &project, &game_folder).inspect_err(|error| eprintln!("No exported game: {error:#}"));
+    let game =
+        export(&godot, &project, &game_folder).inspect_err(|error| eprintln!("No exported game: {error:#}"));
 
     let mut columns = Vec::new();
     for (_, engine) in PHYSICS_ENGINES {
@@ -62,7 +71,10 @@ pub fn bench() -> Result<()> {
             columns.push((format!("{engine}, exported"), run(Command::new(program), folder, engine)?));
         }
     }
-    println!("| per body and tick | {} |", columns.iter().map(|(title, _)| &title[..]).collect::<Vec<_>>().join(" | "));
+    println!(
+        "| per body and tick | {} |",
+        columns.iter().map(|(title, _)| &title[..]).collect::<Vec<_>>().join(" | ")
+    );
     println!("| --- |{}", " ---: |".repeat(columns.len()));
     for (title, figure) in ROWS {
         let cells: Vec<String> = columns.iter().map(|(_, rounds)| shown(rounds.median(figure))).collect();
@@ -77,7 +89,10 @@ fn run(mut command: Command, folder: &Path, engine: &str) -> Result<Rounds> {
     let output = command.args(["--headless", "--fixed-fps", "60"]).output()?;
     let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     ensure!(output.status.success() && !log.contains("ERROR"), "the benchmark failed:\n{log}");
-    let results = log.lines().find_map(|line| line.strip_prefix("RESULTS: ")).context("the benchmark printed nothing")?;
+    let results = log
+        .lines()
+        .find_map(|line| line.strip_prefix("RESULTS: "))
+        .context("the benchmark printed nothing")?;
     Ok(Rounds(serde_json::from_str(results)?))
 }
 
@@ -93,6 +108,12 @@ impl Rounds {
 }
 
 fn shown(figure: f64) -> String {
-    let decimals = if figure >= 100.0 { 0 } else if figure >= 10.0 { 1 } else { 2 };
+    let decimals = if figure >= 100.0 {
+        0
+    } else if figure >= 10.0 {
+        1
+    } else {
+        2
+    };
     format!("{figure:.decimals$}")
 }

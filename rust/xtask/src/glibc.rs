@@ -19,7 +19,8 @@ const PACKAGES: [&str; 2] = ["cargo-zigbuild==0.20.*", "ziglang==0.14.*"];
 pub(crate) fn zigbuild() -> Result<Command> {
     let mut command = addon::cargo();
     command.arg("zigbuild");
-    let succeeds = |command: &mut Command| command.stdout(Stdio::null()).status().is_ok_and(|status| status.success());
+    let succeeds =
+        |command: &mut Command| command.stdout(Stdio::null()).status().is_ok_and(|status| status.success());
     if succeeds(Command::new("cargo-zigbuild").arg("--version")) {
         return Ok(command);
     }
@@ -28,7 +29,9 @@ pub(crate) fn zigbuild() -> Result<Command> {
     if !bin.join("cargo-zigbuild").is_file() {
         eprintln!("Fetching cargo-zigbuild into {}", cache.display());
         let fetched = succeeds(Command::new("python3").args(["-m", "venv"]).arg(cache.join("zigbuild")))
-            && succeeds(Command::new(bin.join("pip")).args(["install", "--disable-pip-version-check"]).args(PACKAGES));
+            && succeeds(
+                Command::new(bin.join("pip")).args(["install", "--disable-pip-version-check"]).args(PACKAGES),
+            );
         ensure!(fetched, "cargo-zigbuild could not be fetched. Install it and Zig, or Python 3 with venv");
     }
     let path = env::var_os("PATH").unwrap_or_default();
@@ -40,7 +43,8 @@ pub(crate) fn zigbuild() -> Result<Command> {
 pub fn newest_needed(library: &[u8]) -> Result<(u32, u32)> {
     let file = ElfFile64::<Endianness>::parse(library)?;
     let (endian, sections) = (file.endian(), file.elf_section_table());
-    let (mut needs, link) = sections.gnu_verneed(endian, library)?.context("the library has no symbol versions")?;
+    let (mut needs, link) =
+        sections.gnu_verneed(endian, library)?.context("the library has no symbol versions")?;
     let (strings, mut newest) = (sections.strings(endian, library, link)?, None);
     while let Some((_, mut versions)) = needs.next()? {
         while let Some(version) = versions.next()? {

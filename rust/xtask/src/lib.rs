@@ -3,8 +3,8 @@
 pub mod addon;
 pub mod bench;
 pub mod files;
-pub mod godot;
 pub mod glibc;
+pub mod godot;
 mod notices;
 pub mod package;
 pub mod reference;

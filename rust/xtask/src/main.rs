@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use xtask::addon::{self, Profile};
 use xtask::files::{self, project_dir, workspace_dir};
-use xtask::reference;
 use xtask::godot::Godot;
+use xtask::reference;
 
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND

@@ -17,23 +17,43 @@ unchanged. The source code of each is at the address given. Their licence texts 
 
 /// Each crate with its licence and its source, then each distinct licence file once.
 pub fn collect() -> Result<String> {
-    let tree = cargo_output(&["tree", "--package", "buoyancy-godot", "--edges", "normal,no-proc-macro", "--prefix", "none"])?;
+    let tree = cargo_output(&[
+        "tree",
+        "--package",
+        "buoyancy-godot",
+        "--edges",
+        "normal,no-proc-macro",
+        "--prefix",
+        "none",
+    ])?;
     let linked: BTreeSet<Vec<&str>> = tree.lines().map(|line| line.split(' ').take(2).collect()).collect();
     let version = cargo_output(&["--version", "--verbose"])?;
     let host = version.lines().find_map(|line| line.strip_prefix("host: ")).context("cargo names no host")?;
-    let metadata: Value = serde_json::from_str(&cargo_output(&["metadata", "--format-version=1", "--filter-platform", host])?)?;
+    let metadata: Value =
+        serde_json::from_str(&cargo_output(&["metadata", "--format-version=1", "--filter-platform", host])?)?;
 
     let (mut text, mut licences) = (format!("{PREFACE}\n"), BTreeMap::<String, Vec<&str>>::new());
-    for package in metadata["packages"].as_array().into_iter().flatten().filter(|package| !package["source"].is_null()) {
+    for package in
+        metadata["packages"].as_array().into_iter().flatten().filter(|package| !package["source"].is_null())
+    {
         let field = |name: &str| package[name].as_str().unwrap_or_default();
         if !linked.contains(&vec![field("name"), &format!("v{}", field("version"))]) {
             continue;
         }
-        writeln!(text, "{} {} ({}) {}", field("name"), field("version"), field("license"), field("repository"))?;
+        writeln!(
+            text,
+            "{} {} ({}) {}",
+            field("name"),
+            field("version"),
+            field("license"),
+            field("repository")
+        )?;
         for entry in fs::read_dir(Path::new(field("manifest_path")).with_file_name(""))? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().to_uppercase();
-            if ["LICEN", "COPYING", "NOTICE"].iter().any(|start| name.starts_with(start)) && entry.path().is_file() {
+            if ["LICEN", "COPYING", "NOTICE"].iter().any(|start| name.starts_with(start))
+                && entry.path().is_file()
+            {
                 let licence = String::from_utf8_lossy(&fs::read(entry.path())?).replace('\r', "");
                 licences.entry(licence.trim().to_owned()).or_default().push(field("name"));
             }
@@ -48,6 +68,11 @@ pub fn collect() -> Result<String> {
 
 fn cargo_output(arguments: &[&str]) -> Result<String> {
     let output = addon::cargo().args(arguments).output()?;
-    ensure!(output.status.success(), "cargo {} failed: {}", arguments[0], String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "cargo {} failed: {}",
+        arguments[0],
+        String::from_utf8_lossy(&output.stderr)
+    );
     Ok(String::from_utf8(output.stdout)?)
 }

@@ -48,7 +48,10 @@ pub fn portable_library(scratch: &Path) -> Result<PathBuf> {
     match OS {
         "linux" => {
             let (major, minor) = glibc::OLDEST;
-            let library = build(glibc::zigbuild()?, &["--target", &format!("{ARCH}-unknown-linux-gnu.{major}.{minor}")])?;
+            let library = build(
+                glibc::zigbuild()?,
+                &["--target", &format!("{ARCH}-unknown-linux-gnu.{major}.{minor}")],
+            )?;
             let needed = glibc::newest_needed(&fs::read(&library)?)?;
             ensure!(needed <= glibc::OLDEST, "the library needs glibc {}.{}", needed.0, needed.1);
             Ok(library)
@@ -57,7 +60,10 @@ pub fn portable_library(scratch: &Path) -> Result<PathBuf> {
             let universal = scratch.join("universal.dylib");
             let mut lipo = Command::new("lipo");
             for target in ["aarch64-apple-darwin", "x86_64-apple-darwin"] {
-                lipo.arg(build(plain(), &["--target", target]).with_context(|| format!("try `rustup target add {target}`"))?);
+                lipo.arg(
+                    build(plain(), &["--target", target])
+                        .with_context(|| format!("try `rustup target add {target}`"))?,
+                );
             }
             ensure!(lipo.args(["-create", "-output"]).arg(&universal).status()?.success(), "lipo failed");
             Ok(universal)

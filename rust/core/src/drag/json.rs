@@ -43,7 +43,9 @@ impl DragPreset {
     pub fn from_json(text: &str) -> Result<Self, PresetError> {
         if text.len() > MAX_JSON_BYTES {
             let size = text.len();
-            return Err(PresetError(format!("the text has {size} bytes, over the limit of {MAX_JSON_BYTES}")));
+            return Err(PresetError(format!(
+                "the text has {size} bytes, over the limit of {MAX_JSON_BYTES}"
+            )));
         }
         let Entries(mut entries) = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| PresetError(format!("the JSON is broken: {error}")))?;

@@ -32,7 +32,7 @@ pub(super) type Motion = [Vec3; 2];
 pub(super) struct Entrained {
     /// kg, then kg·m².
     pub mass: [Vec3; 2],
-    velocity: Motion,
+    pub velocity: Motion,
 }
 
 /// How the water takes hold of a hull that is wet as `wetted` says.
@@ -51,10 +51,13 @@ impl Grip {
     pub fn new(wetted: &Wetted, hull_size: Vec3, density: f32, gravity: f32) -> Self {
         let silhouette = (0.5 * (wetted.facing_area + wetted.open_area.abs())).max(Vec3::splat(1e-12));
         let (next, last) = (silhouette.yzx(), silhouette.zxy());
-        let size = (next / silhouette * last).map(f32::sqrt).clamp(Vec3::splat(1e-6), hull_size.max(Vec3::splat(1e-6)));
+        let size = (next / silhouette * last)
+            .map(f32::sqrt)
+            .clamp(Vec3::splat(1e-6), hull_size.max(Vec3::splat(1e-6)));
         let reach = |a: Vec3, b: Vec3| ROUNDNESS * a * b / (2.0 * (a + b));
         // Turning about one axis pushes the faces that look along the other two.
-        let turning = next * reach(size, size.zxy() * ROLLING_SHARE) + last * reach(size, size.yzx() * ROLLING_SHARE);
+        let turning =
+            next * reach(size, size.zxy() * ROLLING_SHARE) + last * reach(size, size.yzx() * ROLLING_SHARE);
         let reach = [reach(size.yzx(), size.zxy()), turning / (next + last)];
 
         // Only a hull that pierces the surface makes waves.
@@ -74,13 +77,28 @@ impl Grip {
 
 impl Entrained {
     /// Lets the body's `motion` and the water's act on each other for one tick.
-    pub fn exchange(&mut self, motion: &mut Motion, inertia: &Inertia, grip: &Grip, drag: &DragPreset, dt: f32) {
+    pub fn exchange(
+        &mut self,
+        motion: &mut Motion,
+        inertia: &Inertia,
+        grip: &Grip,
+        drag: &DragPreset,
+        dt: f32,
+    ) {
         self.exchange_along(0, Vec3::ONE, &mut motion[0], Vec3::splat(inertia.mass.recip()), grip, drag, dt);
         // One axis after the other, since a turn about one may turn the body about the rest.
         for axis in 0..3 {
             let (response, mut spin) = (inertia.inverse_tensor.col(axis), motion[1]);
             if response[axis] > 0.0 {
-                self.exchange_along(1, Vec3::AXES[axis], &mut spin, Vec3::splat(response[axis]), grip, drag, dt);
+                self.exchange_along(
+                    1,
+                    Vec3::AXES[axis],
+                    &mut spin,
+                    Vec3::splat(response[axis]),
+                    grip,
+                    drag,
+                    dt,
+                );
                 motion[1] += response * ((spin - motion[1])[axis] / response[axis]);
             }
         }
@@ -89,20 +107,32 @@ impl Entrained {
     /// For the linear or the angular `kind`, on the axes where `axes` is 1.
     #[expect(clippy::too_many_arguments)]
     #[inline(always)]
-    fn exchange_along(&mut self, kind: usize, axes: Vec3, velocity: &mut Vec3, yielding: Vec3, grip: &Grip, drag: &DragPreset, dt: f32) {
+    fn exchange_along(
+        &mut self,
+        kind: usize,
+        axes: Vec3,
+        velocity: &mut Vec3,
+        yielding: Vec3,
+        grip: &Grip,
+        drag: &DragPreset,
+        dt: f32,
+    ) {
         let tiny = Vec3::splat(1e-20);
         // Slamming (von Kármán, NACA TN 321): newly wetted water takes its momentum from the body.
         let gained = (grip.mass[kind] - self.mass[kind]).max(Vec3::ZERO);
         let fading = if kind == 0 { 1.0 + velocity.length() / STIRRING.1 } else { 1.0 };
-        let resisting = gained * drag.slamming as f32 + grip.stirring[kind] * (drag.pressure_drag as f32 * dt / fading);
+        let resisting =
+            gained * drag.slamming as f32 + grip.stirring[kind] * (drag.pressure_drag as f32 * dt / fading);
         let mut body = *velocity / (1.0 + resisting * yielding);
         let joining = body * (drag.slamming / drag.added_mass.max(drag.slamming).max(1e-9)) as f32;
-        let mut water = self.velocity[kind] + (joining - self.velocity[kind]) * (gained / grip.mass[kind].max(tiny));
+        let mut water =
+            self.velocity[kind] + (joining - self.velocity[kind]) * (gained / grip.mass[kind].max(tiny));
 
         let mass = grip.mass[kind] * drag.added_mass as f32;
         let ratio = mass * yielding;
         // The share of the slip that the damper takes in a tick; at most all of it.
-        let share = ((1.0 + ratio) * dt / (grip.lag[kind] * drag.wave_damping as f32).max(tiny)).min(Vec3::ONE);
+        let share =
+            ((1.0 + ratio) * dt / (grip.lag[kind] * drag.wave_damping as f32).max(tiny)).min(Vec3::ONE);
         let gain = (body - water) * share / (1.0 + ratio);
         water += gain;
         body -= gain * ratio;

@@ -34,7 +34,8 @@ pub(super) fn batches(solid: &Solid) -> Vec<Batch> {
         let mut batch = Batch::default();
         for lane in 0..LANES {
             let (vertices, corners) = faces[lane.min(faces.len() - 1)];
-            let (normal, double_area) = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_and_length();
+            let (normal, double_area) =
+                (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_and_length();
             batch.area[lane] = if lane < faces.len() { 0.5 * double_area } else { 0.0 };
             for i in 0..3 {
                 batch.vertices[i][lane] = vertices[i] as u16;
@@ -106,7 +107,8 @@ fn measure_with<S: Simd>(simd: S, batches: &[Batch], setting: &Setting, water: &
         }
         let part = WetPart::of(simd, heads);
         let (whole_area, normal) = (f32x8::load_array(simd, batch.area), load(simd, &batch.normal));
-        let corners = [load(simd, &batch.corners[0]), load(simd, &batch.corners[1]), load(simd, &batch.corners[2])];
+        let corners =
+            [load(simd, &batch.corners[0]), load(simd, &batch.corners[1]), load(simd, &batch.corners[2])];
         let wet_area = whole_area * part.share;
 
         // Archimedes: the pressure ρ g h, integrated over the wet part.
@@ -124,8 +126,10 @@ fn measure_with<S: Simd>(simd: S, batches: &[Batch], setting: &Setting, water: &
             dot(gather(simd, batch, water, |sample| sample.velocity.z), part.centroid) - setting.stream.z,
         ];
         let axes = setting.to_body;
-        let eddy = blend(&[splat(simd, axes.x_axis), splat(simd, axes.y_axis), splat(simd, axes.z_axis)], eddy);
-        let slip = subtract(cross(splat(simd, setting.spin), arm), subtract(eddy, splat(simd, setting.velocity)));
+        let eddy =
+            blend(&[splat(simd, axes.x_axis), splat(simd, axes.y_axis), splat(simd, axes.z_axis)], eddy);
+        let slip =
+            subtract(cross(splat(simd, setting.spin), arm), subtract(eddy, splat(simd, setting.velocity)));
         let closing = dot(slip, normal);
         let sliding = add_scaled(slip, normal, -closing);
         let sliding_speed = dot(sliding, sliding).sqrt();
@@ -148,7 +152,8 @@ fn measure_with<S: Simd>(simd: S, batches: &[Batch], setting: &Setting, water: &
 
         (area, polar_area) = (area + wet_area, wet_area.mul_add(reach, polar_area));
         (rubbing, polar_rubbing) = (rubbing + friction, friction.mul_add(reach, polar_rubbing));
-        flow = [add_scaled(flow[0], eddy, wet_area), add_scaled(flow[1], lever, wet_area * dot(eddy, normal))];
+        flow =
+            [add_scaled(flow[0], eddy, wet_area), add_scaled(flow[1], lever, wet_area * dot(eddy, normal))];
         for axis in 0..3 {
             let projected = normal[axis] * wet_area;
             drag_force[axis] += drag[axis];
@@ -234,7 +239,12 @@ impl<S: Simd> WetPart<S> {
 
 /// One number of the water at each corner of each face.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, batch: &Batch, water: &[WaterSample], read: impl Fn(&WaterSample) -> f32) -> Triple<S> {
+fn gather<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    water: &[WaterSample],
+    read: impl Fn(&WaterSample) -> f32,
+) -> Triple<S> {
     let mut values = [[0.0; LANES]; 3];
     for (values, vertices) in values.iter_mut().zip(&batch.vertices) {
         for (value, &vertex) in values.iter_mut().zip(vertices) {

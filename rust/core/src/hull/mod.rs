@@ -55,7 +55,9 @@ impl fmt::Display for HullError {
             Self::Empty => f.write_str("has no triangles"),
             Self::Flat => f.write_str("is flat or encloses no volume"),
             Self::NotFinite => f.write_str("has a vertex that is not finite, or is over 100 km away"),
-            Self::TooLarge(count) => write!(f, "has {count} triangles, over the limit of {MAX_SOURCE_TRIANGLES}"),
+            Self::TooLarge(count) => {
+                write!(f, "has {count} triangles, over the limit of {MAX_SOURCE_TRIANGLES}")
+            }
         }
     }
 }
@@ -87,9 +89,17 @@ impl Hull {
         let center = patches.clone().map(|(area, [a, b, c])| (a + b + c) * area).sum::<Vec3>() / (3.0 * area);
         // The middles of the edges integrate a quadratic exactly.
         let moment = patches
-            .flat_map(|(area, [a, b, c])| [a + b, b + c, c + a].map(|sum| lever_tensor(0.5 * sum - center) * (area / 3.0)))
+            .flat_map(|(area, [a, b, c])| {
+                [a + b, b + c, c + a].map(|sum| lever_tensor(0.5 * sum - center) * (area / 3.0))
+            })
             .sum();
-        Ok(Self { batches: faces::batches(&solid), solid, whole, skin: (area, center, moment), size: high - low })
+        Ok(Self {
+            batches: faces::batches(&solid),
+            solid,
+            whole,
+            skin: (area, center, moment),
+            size: high - low,
+        })
     }
 
     /// Its shape.
@@ -136,7 +146,8 @@ impl Hull {
         let draft = wet.volume / area;
         // Floaters lift from below the centre of buoyancy, and are spread wider to make up for that.
         let lowered = wet.center.y - (level - draft);
-        let reach = (second.diagonal() / area - center * center + lowered * draft).max(Vec3::ZERO).map(f32::sqrt);
+        let reach =
+            (second.diagonal() / area - center * center + lowered * draft).max(Vec3::ZERO).map(f32::sqrt);
         let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)];
         Some((corners.map(|(x, z)| wet.center + Vec3::new(x * reach.x, -lowered, z * reach.z)), draft))
     }
@@ -145,7 +156,10 @@ impl Hull {
     fn stiffness(&self, center_of_mass: Vec3, specific_weight: f32) -> Stiffness {
         let (area, center, moment) = self.skin;
         let per_area = 0.5 * specific_weight;
-        Stiffness { heave: per_area * area, rotation: (moment + lever_tensor(center - center_of_mass) * area) * per_area }
+        Stiffness {
+            heave: per_area * area,
+            rotation: (moment + lever_tensor(center - center_of_mass) * area) * per_area,
+        }
     }
 }
 

@@ -16,7 +16,8 @@ const MOST_BANDS: f32 = 8.0;
 impl Solid {
     /// A box with these edge lengths.
     pub fn cuboid(size: Vec3) -> Self {
-        let corner = |index: u32| Vec3::from([1, 2, 4].map(|bit| if index & bit == 0 { -0.5 } else { 0.5 })) * size;
+        let corner =
+            |index: u32| Vec3::from([1, 2, 4].map(|bit| if index & bit == 0 { -0.5 } else { 0.5 })) * size;
         let mut solid = Self::new((0..8).map(corner).collect(), Vec::new());
         // Fans around each face's middle, since a diagonal would make drag lopsided.
         for face in [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]] {
@@ -38,7 +39,8 @@ impl Solid {
         let mut solid = wrap(&points).unwrap_or_default();
         for _ in 0..2 {
             let edges = solid.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
-            let middle = |(a, b): (u32, u32)| (solid.vertices[a as usize] + solid.vertices[b as usize]).normalize();
+            let middle =
+                |(a, b): (u32, u32)| (solid.vertices[a as usize] + solid.vertices[b as usize]).normalize();
             points.extend(edges.filter(|(a, b)| a < b).map(middle));
             solid = wrap(&points).unwrap_or_default();
         }
@@ -49,7 +51,8 @@ impl Solid {
     /// A cylinder along Y.
     pub fn cylinder(radius: f32, height: f32) -> Self {
         let bands = (height / radius).ceil().clamp(1.0, MOST_BANDS);
-        let rings: Vec<_> = (0..=bands as u32).map(|ring| (radius, height * (ring as f32 / bands - 0.5))).collect();
+        let rings: Vec<_> =
+            (0..=bands as u32).map(|ring| (radius, height * (ring as f32 / bands - 0.5))).collect();
         lathe(&rings, 0.5 * height, PI * radius * radius * height)
     }
 
@@ -95,7 +98,8 @@ fn lathe(rings: &[(f32, f32)], pole: f32, volume: f32) -> Solid {
     for side in 0..SIDES {
         solid.triangles.extend([[0, at(0, side + 1), at(0, side)], [1, at(top, side), at(top, side + 1)]]);
         for ring in 0..top {
-            let [a, b, c, d] = [at(ring, side), at(ring, side + 1), at(ring + 1, side + 1), at(ring + 1, side)];
+            let [a, b, c, d] =
+                [at(ring, side), at(ring, side + 1), at(ring + 1, side + 1), at(ring + 1, side)];
             // Diagonals alternate, or drag would screw it along.
             let halves = if (ring + side) % 2 == 0 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
             solid.triangles.extend(halves);

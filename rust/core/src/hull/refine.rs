@@ -14,10 +14,14 @@ pub(super) fn refine(mut solid: Solid) -> Solid {
     let short_enough = ((high - low).max_element() / PER_LENGTH).max(SHORT_ENOUGH);
     loop {
         let length = |(a, b): (u32, u32)| solid.vertices[a as usize].distance(solid.vertices[b as usize]);
-        let edges = solid.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).filter(|(a, b)| a < b);
+        let edges =
+            solid.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).filter(|(a, b)| a < b);
         let longest = edges.clone().map(length).fold(0.0, f32::max);
         let due: Vec<_> = edges.filter(|&edge| length(edge) >= 0.9999 * longest).collect();
-        if longest <= short_enough || due.is_empty() || solid.triangles.len() + 2 * due.len() > MAX_HULL_TRIANGLES {
+        if longest <= short_enough
+            || due.is_empty()
+            || solid.triangles.len() + 2 * due.len() > MAX_HULL_TRIANGLES
+        {
             return solid;
         }
         due.into_iter().for_each(|edge| split(&mut solid, edge));

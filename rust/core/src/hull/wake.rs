@@ -59,9 +59,15 @@ pub struct Wake {
     carried: Option<Inertia>,
     /// The mean velocity of the water on the wet faces, while any are.
     stream: Option<Vec3>,
+    resumed: bool,
 }
 
 impl Wake {
+    /// For a body that is put back in mid-voyage: the water around it already moves with it.
+    pub fn resumed() -> Self {
+        Self { resumed: true, ..Self::default() }
+    }
+
     /// One tick.
     pub fn step(&mut self, hull: &Hull, body: &Body, around: &Surroundings) -> HullStep {
         let Surroundings { water, density, drag, dt } = *around;
@@ -69,7 +75,10 @@ impl Wake {
         let stiffness = hull.stiffness(body.center_of_mass, specific_weight);
         let Some(first_wet) = water.iter().find(|sample| sample.is_wet()) else {
             *self = Self::default();
-            return HullStep { push: soften_landing(hull, body, stiffness.heave, around), ..HullStep::default() };
+            return HullStep {
+                push: soften_landing(hull, body, stiffness.heave, around),
+                ..HullStep::default()
+            };
         };
 
         let (to_body, stream) = (body.rotation.transpose(), self.stream.unwrap_or(first_wet.velocity));
@@ -84,7 +93,8 @@ impl Wake {
             specific_weight,
             pressure: dynamic(drag.pressure_drag),
             lift: dynamic(drag.planing_lift),
-            friction: dynamic(drag.skin_friction) * friction_coefficient(hull.size.max_element(), velocity, spin),
+            friction: dynamic(drag.skin_friction)
+                * friction_coefficient(hull.size.max_element(), velocity, spin),
         };
         let mut wetted = faces::measure(&hull.batches, &setting, water);
         let volume = wetted.volume.min(hull.whole.volume);
@@ -92,16 +102,25 @@ impl Wake {
         let flow = [wetted.flow[0] / wetted.area.max(1e-20), wetted.flow[1] / (wetted.sweep[1] + tiny)];
         self.stream = Some(stream + body.rotation * flow[0]);
 
-        let Steadying { carried, settling_time } = stiffness.steadying(&body.inertia, LEAST_CARRIED * density * volume, dt);
+        let Steadying { carried, settling_time } =
+            stiffness.steadying(&body.inertia, LEAST_CARRIED * density * volume, dt);
         let inertia = carried.unwrap_or(body.inertia);
         let grip = Grip::new(&wetted, hull.size, density, body.downward_gravity());
         let before: Motion = [velocity - flow[0], spin - flow[1]];
+
+        if std::mem::take(&mut self.resumed) {
+            (self.entrained, self.carried) = (Entrained { mass: grip.mass, velocity: before }, carried);
+        }
 
         let damping = drag.hull_damping(true);
         let kept = [damping.linear, damping.angular].map(|rate| (1.0 - rate * dt).max(0.0));
         let mut motion = [before[0] * kept[0], before[1] * kept[1]];
         motion[0] *= (1.0 - drag.axis_drag.as_vec3() * dt).max(Vec3::ZERO);
-        pick_up_water(&mut motion, &std::mem::replace(&mut self.carried, carried).unwrap_or(body.inertia), &inertia);
+        pick_up_water(
+            &mut motion,
+            &std::mem::replace(&mut self.carried, carried).unwrap_or(body.inertia),
+            &inertia,
+        );
         self.entrained.exchange(&mut motion, &inertia, &grip, drag, dt);
         if settling_time > 0.0 {
             let resisting = specific_weight * wetted.open_area.length() * SETTLING_SHARE * settling_time * dt;
@@ -115,7 +134,8 @@ impl Wake {
             change[0] + unbalanced * (dt / inertia.mass),
             change[1] + inertia.inverse_tensor * wetted.torque * dt,
         );
-        let (drag_force, drag_torque) = wetted.drag.resist(inertia.mass, inertia.inverse_tensor, foreseen, dt);
+        let (drag_force, drag_torque) =
+            wetted.drag.resist(inertia.mass, inertia.inverse_tensor, foreseen, dt);
 
         // The engine's damping acts against the world, and is given back here.
         let linear = change[0] + to_body * body.linear_velocity * (1.0 - kept[0]);
@@ -154,11 +174,18 @@ fn settle([velocity, spin]: &mut Motion, up: Vec3, share: f32) {
 /// Water that a hull has pushed sideways leaves its stern with that momentum: a force of speed ×
 /// added mass per length × drift (Lighthill, J. Fluid Mech. 9, 1960). It keeps a long hull on its
 /// course. The opposite Munk moment, which makes real bare hulls wander, is left out.
-fn add_trailing_lift(wetted: &mut Wetted, grip: &Grip, center: Vec3, [velocity, spin]: Motion, drag: &DragPreset) {
+fn add_trailing_lift(
+    wetted: &mut Wetted,
+    grip: &Grip,
+    center: Vec3,
+    [velocity, spin]: Motion,
+    drag: &DragPreset,
+) {
     let (along, across) = if grip.size.z >= grip.size.x { (2, 0) } else { (0, 2) };
     let slenderness = 1.0 - grip.size[across] / grip.size[along];
     let per_length = grip.mass[0][across] / grip.size[along];
-    let coefficient = TRAILING_LIFT * drag.planing_lift as f32 * slenderness * per_length * velocity[along].abs();
+    let coefficient =
+        TRAILING_LIFT * drag.planing_lift as f32 * slenderness * per_length * velocity[along].abs();
     let arm = Vec3::AXES[along] * (center[along] - 0.5 * grip.size[along].copysign(velocity[along]));
     wetted.drag.add(arm, Vec3::AXES[across], coefficient, -(velocity + spin.cross(arm)));
 }
@@ -173,7 +200,8 @@ fn soften_landing(hull: &Hull, body: &Body, stiffness: f32, around: &Surrounding
     let (up, momentum) = (body.rotation.row(1), inertia.momentum(spin));
     let next_rise = body.linear_velocity.y + body.gravity.y * dt;
     let (mut kept, mut braked_rise) = (1.0f32, 0.0);
-    let tipping = Mat3::from_cols(spin.cross(Vec3::X), spin.cross(Vec3::Y), spin.cross(Vec3::Z)).transpose() * up;
+    let tipping =
+        Mat3::from_cols(spin.cross(Vec3::X), spin.cross(Vec3::Y), spin.cross(Vec3::Z)).transpose() * up;
     for (&point, sample) in hull.points().iter().zip(around.water) {
         let rise = next_rise - sample.velocity.y;
         let (gap, travel) = (-sample.depth, -(rise + tipping.dot(point - body.center_of_mass)) * dt);
@@ -188,5 +216,9 @@ fn soften_landing(hull: &Hull, body: &Body, stiffness: f32, around: &Surrounding
         }
     }
     let braking = (kept - 1.0) / dt;
-    Push { force: Vec3::Y * (inertia.mass * braked_rise * braking), torque: body.rotation * momentum * braking, carried: None }
+    Push {
+        force: Vec3::Y * (inertia.mass * braked_rise * braking),
+        torque: body.rotation * momentum * braking,
+        carried: None,
+    }
 }

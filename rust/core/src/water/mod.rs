@@ -153,7 +153,8 @@ pub fn sample_waters<'a>(
     offsets: &[Vec3],
     samples: &mut [WaterSample],
 ) -> Option<&'a Water> {
-    let holds_body = |water: &Water| matches!(edge, Edge::Around(center) if water.reaches(origin + center, 0.0));
+    let holds_body =
+        |water: &Water| matches!(edge, Edge::Around(center) if water.reaches(origin + center, 0.0));
     samples.fill(WaterSample::DRY);
     if edge != Edge::Sharp && !waters.clone().any(holds_body) {
         return None;
@@ -162,7 +163,8 @@ pub fn sample_waters<'a>(
     for water in waters.clone() {
         let holds_body = holds_body(water);
         let claims = |point: Vec3| {
-            water.reaches(point, 0.0) || (holds_body && !waters.clone().any(|other| other.reaches(point, 0.0)))
+            water.reaches(point, 0.0)
+                || (holds_body && !waters.clone().any(|other| other.reaches(point, 0.0)))
         };
         const BATCH: usize = 32;
         let mut batch = [WaterSample::DRY; BATCH];

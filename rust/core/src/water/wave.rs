@@ -3,6 +3,7 @@
 use std::fmt;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::limits::{Limit, OutOfRange};
 
@@ -11,7 +12,7 @@ pub const MAX_LISTED_WAVES: usize = 64;
 
 /// With k = 2π / wavelength, ω = √(g k) and θ = k (direction · p) − ω time + phase, the water that
 /// rests at p is raised by amplitude · cos θ and moved by −direction · steepness · amplitude · sin θ.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wave {
     /// Metres from crest to crest.
     pub wavelength: f64,

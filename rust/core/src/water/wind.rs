@@ -8,6 +8,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Wave;
 use crate::limits::Limit;
@@ -29,8 +30,12 @@ const MOST_SHARPNESS: f64 = 0.69;
 /// m/s. Below it the waves would be under a millimetre high.
 const LEAST_SPEED: f64 = 0.2;
 
+/// Radians: π rounded up, so that 180° from the inspector is within it.
+#[expect(clippy::approx_constant)]
+const WIDEST_SPREAD: f64 = 3.1416;
+
 /// The wind that raises a sea.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wind {
     /// m/s, 19.5 m above the water.
     pub speed: f64,
@@ -44,7 +49,12 @@ pub struct Wind {
 
 impl Default for Wind {
     fn default() -> Self {
-        Self { speed: Self::SPEED.default, direction: Self::DIRECTION.default, spread: Self::SPREAD.default, seed: 0 }
+        Self {
+            speed: Self::SPEED.default,
+            direction: Self::DIRECTION.default,
+            spread: Self::SPREAD.default,
+            seed: 0,
+        }
     }
 }
 
@@ -54,7 +64,7 @@ impl Wind {
     /// Radians.
     pub const DIRECTION: Limit = Limit::new("wind_direction", -1e6, 1e6, 0.0);
     /// Radians.
-    pub const SPREAD: Limit = Limit::new("wind_spread", 0.0, PI + 1e-6, PI / 3.0);
+    pub const SPREAD: Limit = Limit::new("wind_spread", 0.0, WIDEST_SPREAD, PI / 3.0);
     /// Radians; 20°. A narrower spread would leave too few waves of the bank, and acts as this.
     pub const NARROWEST_SPREAD: f64 = PI / 9.0;
 

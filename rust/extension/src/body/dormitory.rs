@@ -81,21 +81,33 @@ impl Dormitory {
 
     /// The bodies to rouse, and those to look in on.
     fn rounds(&mut self) -> (Vec<Gd<BuoyantBody>>, Vec<Gd<BuoyantBody>>) {
-        let Some(tick) = self.wards.iter().flat_map(BTreeMap::values).next().map(|body| Tick::current(body)) else {
+        let Some(tick) = self.wards.iter().flat_map(BTreeMap::values).next().map(|body| Tick::current(body))
+        else {
             self.named_waters.clear();
             return Default::default();
         };
         let disturbed = self.waters_have_changed(tick);
         // No signal tells of a script that sets `sleeping` itself.
-        let woken = self.wards.iter().flat_map(BTreeMap::values).filter(|body| disturbed || !body.is_sleeping());
-        (woken.cloned().collect(), self.wards[(tick.frame % REFRESH_TICKS) as usize].values().cloned().collect())
+        let woken =
+            self.wards.iter().flat_map(BTreeMap::values).filter(|body| disturbed || !body.is_sleeping());
+        (
+            woken.cloned().collect(),
+            self.wards[(tick.frame % REFRESH_TICKS) as usize].values().cloned().collect(),
+        )
     }
 
     fn waters_have_changed(&mut self, tick: Tick) -> bool {
         registry::with(tick, |registry| {
-            let mut now: Vec<Water> = registry.entries.iter().filter(|entry| entry.world.is_some()).map(|entry| entry.water.clone()).collect();
+            let mut now: Vec<Water> = registry
+                .entries
+                .iter()
+                .filter(|entry| entry.world.is_some())
+                .map(|entry| entry.water.clone())
+                .collect();
             now.extend(self.named_waters.iter().filter_map(|&node| registry.of_node(node, &mut 0).cloned()));
-            let same = |(a, b): (&Water, &Water)| a.has_bounds_of(b) && (a.density, a.is_still()) == (b.density, b.is_still());
+            let same = |(a, b): (&Water, &Water)| {
+                a.has_bounds_of(b) && (a.density, a.is_still()) == (b.density, b.is_still())
+            };
             let changed = now.len() != self.seen.len() || !now.iter().zip(&self.seen).all(same);
             self.seen = now;
             changed

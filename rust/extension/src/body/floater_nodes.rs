@@ -46,7 +46,10 @@ impl BuoyantBody {
                 Err((cause, remedy)) => {
                     let shown = if path.is_empty() { String::new() } else { format!(" (\"{path}\")") };
                     let slot = format!("floaters[{index}]{shown}");
-                    problems.warn(&slot, format!("{slot} {cause}, so it is skipped. {remedy}, or remove the entry."));
+                    problems.warn(
+                        &slot,
+                        format!("{slot} {cause}, so it is skipped. {remedy}, or remove the entry."),
+                    );
                 }
             }
         }
@@ -81,7 +84,8 @@ impl FloaterWatch {
 
     pub fn looks_unchanged(&self, paths: &FloaterPaths) -> bool {
         self.known.as_ref().is_some_and(|(hash, nodes)| {
-            *hash == paths.0.hash_u32() && nodes.iter().all(|(node, position)| node.get_position() == *position)
+            *hash == paths.0.hash_u32()
+                && nodes.iter().all(|(node, position)| node.get_position() == *position)
         })
     }
 }

@@ -37,7 +37,18 @@ impl EngineLink {
     pub fn new(node: Gd<RigidBody3D>) -> Self {
         let body = Body::new(Inertia::of_box(node.get_mass(), Vec3::ONE), 0.0);
         let (rid, overrides) = (node.get_rid(), Overrides::default());
-        Self { node, rid, body, origin: Vec3::ZERO, overrides, stepped: false, inertia_known: false, held: false, state: None, known_traits: None }
+        Self {
+            node,
+            rid,
+            body,
+            origin: Vec3::ZERO,
+            overrides,
+            stepped: false,
+            inertia_known: false,
+            held: false,
+            state: None,
+            known_traits: None,
+        }
     }
 
     /// Reads the pose. False if it is not finite.
@@ -78,7 +89,8 @@ impl EngineLink {
             body.gravity = default_gravity().glam() * self.node.get_gravity_scale();
         }
         // Both come by way of world axes, so small differences are rounding.
-        if !read.center_of_mass.abs_diff_eq(body.center_of_mass, 1e-5 * (1.0 + read.center_of_mass.length())) {
+        if !read.center_of_mass.abs_diff_eq(body.center_of_mass, 1e-5 * (1.0 + read.center_of_mass.length()))
+        {
             body.center_of_mass = read.center_of_mass;
         }
         let tensor = read.inertia.inverse_tensor;
@@ -94,13 +106,15 @@ impl EngineLink {
             }
             self.inertia_known = true;
         }
-        (before.inertia, before.center_of_mass, before.gravity) != (body.inertia, body.center_of_mass, body.gravity)
+        (before.inertia, before.center_of_mass, before.gravity)
+            != (body.inertia, body.center_of_mass, body.gravity)
     }
 
     /// Stands in for the engine's inertia with that of the box around `points`.
     pub fn guess_inertia(&mut self, points: &[Vec3]) {
         let reach = points.iter().map(|&point| (point - self.body.center_of_mass).abs());
-        self.body.inertia = Inertia::of_box(self.body.inertia.mass, 2.0 * reach.fold(Vec3::splat(0.05), Vec3::max));
+        self.body.inertia =
+            Inertia::of_box(self.body.inertia.mass, 2.0 * reach.fold(Vec3::splat(0.05), Vec3::max));
     }
 
     pub fn apply(&mut self, push: &Push) {
@@ -113,7 +127,8 @@ impl EngineLink {
         let Push { force, torque, .. } = *push;
         // Plain lift is one upward force at one place, which takes one call.
         if force.y > 0.0 && [force.x, force.z, torque.y] == [0.0; 3] {
-            let place = self.body.rotation * self.body.center_of_mass + Vec3::new(torque.z, 0.0, -torque.x) / force.y;
+            let place =
+                self.body.rotation * self.body.center_of_mass + Vec3::new(torque.z, 0.0, -torque.x) / force.y;
             if place.length_squared() < FARTHEST_ARM * FARTHEST_ARM {
                 return state.apply_force_ex(force.engine()).position(place.engine()).done();
             }

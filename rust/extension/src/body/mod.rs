@@ -172,7 +172,9 @@ impl IRigidBody3D for BuoyantBody {
         use Node3DNotification as N;
         match what {
             N::INTERNAL_PHYSICS_PROCESS => self.tick(),
-            N::ENTER_TREE | N::EXTENSION_RELOADED if in_editor() => self.base_mut().set_process_internal(true),
+            N::ENTER_TREE | N::EXTENSION_RELOADED if in_editor() => {
+                self.base_mut().set_process_internal(true)
+            }
             N::INTERNAL_PROCESS => self.watch_warnings(),
             N::ENTER_TREE => self.start(),
             N::READY => self.refresh_hull(Follow::AtOnce, &mut Problems::default()),

@@ -39,7 +39,8 @@ impl Overrides {
             |inertia| {
                 let inverse = inertia.inverse_tensor.diagonal();
                 // Any moment will do for a locked axis. With all locked, zero means automatic.
-                let inverse = Vec3::select(inverse.cmpgt(Vec3::ZERO), inverse, Vec3::splat(inverse.max_element()));
+                let inverse =
+                    Vec3::select(inverse.cmpgt(Vec3::ZERO), inverse, Vec3::splat(inverse.max_element()));
                 let moments = inverse.recip();
                 (inertia.mass, if moments.is_finite() { moments } else { Vec3::ZERO }.engine())
             },
@@ -53,7 +54,11 @@ impl Overrides {
         if awake || self.kept_awake {
             self.kept_awake = awake;
             let can_sleep = !awake && node.is_able_to_sleep();
-            PhysicsServer3D::singleton().body_set_state(node.get_rid(), BodyState::CAN_SLEEP, &can_sleep.to_variant());
+            PhysicsServer3D::singleton().body_set_state(
+                node.get_rid(),
+                BodyState::CAN_SLEEP,
+                &can_sleep.to_variant(),
+            );
         }
     }
 

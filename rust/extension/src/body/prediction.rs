@@ -74,12 +74,17 @@ impl BuoyantBody {
         pose.set("spare_load", spare_load);
         pose.set("center_of_mass", self.unscaled(premises.center_of_mass));
         if let Some(Rest { waterline, draft, metacentric_height }) = rest {
-            let normal = (rigid::scale_of(&self.base()).matrix3.transpose() * waterline.up).normalize_or(Vec3::Y).engine();
+            let normal = (rigid::scale_of(&self.base()).matrix3.transpose() * waterline.up)
+                .normalize_or(Vec3::Y)
+                .engine();
             pose.set("draft", draft);
             pose.set("trim", waterline.trim());
             pose.set("heel", waterline.heel());
             pose.set("metacentric_height", metacentric_height);
-            pose.set("waterline", Plane { normal, d: normal.dot(self.unscaled(waterline.up * waterline.level)) });
+            pose.set(
+                "waterline",
+                Plane { normal, d: normal.dot(self.unscaled(waterline.up * waterline.level)) },
+            );
             pose.set("center_of_buoyancy", self.unscaled(waterline.center_of_buoyancy));
             pose.set("transform", self.rest_transform(&waterline));
         }
@@ -135,7 +140,9 @@ impl BuoyantBody {
 
 impl PartialEq for Premises {
     fn eq(&self, other: &Self) -> bool {
-        let numbers = |p: &Self| (p.hull.as_ref().map(Arc::as_ptr), p.mass, p.center_of_mass, p.gravity, p.density, p.up);
+        let numbers = |p: &Self| {
+            (p.hull.as_ref().map(Arc::as_ptr), p.mass, p.center_of_mass, p.gravity, p.density, p.up)
+        };
         numbers(self) == numbers(other) && self.floaters == other.floaters
     }
 }
@@ -147,7 +154,9 @@ impl Prediction {
 
     /// Floaters can hold a body wholly under water.
     pub fn is_submerged(&self) -> bool {
-        let (Some(Rest { waterline, .. }), Some(shared)) = (self.rest, &self.premises.hull) else { return false };
+        let (Some(Rest { waterline, .. }), Some(shared)) = (self.rest, &self.premises.hull) else {
+            return false;
+        };
         waterline.level >= shared.hull.solid().span(waterline.up).1
     }
 }
@@ -172,7 +181,9 @@ impl Premises {
     fn model(&self) -> Model {
         let body = Body::new(Inertia::of_box(self.mass, Vec3::ONE), self.gravity);
         match (&self.floaters, &self.hull) {
-            (Some((points, settings)), _) => Model::Floaters(Floaters::new(points.clone(), *settings, &body, 0.0), *settings),
+            (Some((points, settings)), _) => {
+                Model::Floaters(Floaters::new(points.clone(), *settings, &body, 0.0), *settings)
+            }
             (None, Some(shared)) => Model::Hull(Arc::clone(shared), Wake::default()),
             (None, None) => Model::none(&body),
         }
@@ -185,7 +196,8 @@ impl Premises {
             Model::Hull(shared, _) => shared.hull.whole().volume * self.density,
         };
         let rest = model.with_buoyancy(self.density * self.gravity, |buoyancy| {
-            let floating = Floating { buoyancy, weight: self.mass * self.gravity, center_of_mass: self.center_of_mass };
+            let floating =
+                Floating { buoyancy, weight: self.mass * self.gravity, center_of_mass: self.center_of_mass };
             let waterline = floating.rest(self.up)?;
             let metacentric_height = floating.metacentric_height(waterline.up)?;
             Some(Rest { waterline, draft: waterline.level - self.keel(waterline.up), metacentric_height })

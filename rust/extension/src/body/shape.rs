@@ -80,7 +80,8 @@ impl BuoyantBody {
     /// Follows edits to the hull, for whatever depends on it.
     pub(super) fn refresh_hull(&mut self, follow: Follow, problems: &mut Problems) {
         if !(Self::LIFT_FLOATERS..=Self::LIFT_HULL).contains(&self.lift_model) {
-            let text = format!("lift_model is {}, and acts as 0. Use LIFT_FLOATERS or LIFT_HULL.", self.lift_model);
+            let text =
+                format!("lift_model is {}, and acts as 0. Use LIFT_FLOATERS or LIFT_HULL.", self.lift_model);
             problems.warn("lift_model", text);
         }
         let relative_density = problems.mend(RELATIVE_DENSITY, self.relative_density) as f32;
@@ -107,7 +108,8 @@ impl BuoyantBody {
             self.hull.update_if_hollow(&node, &self.hull_mesh);
         }
         let pose = self.base().get_global_transform().glam();
-        let local = rigid::without_scale(pose.matrix3.into()).transpose() * (point - Vec3::from(pose.translation));
+        let local =
+            rigid::without_scale(pose.matrix3.into()).transpose() * (point - Vec3::from(pose.translation));
         self.hull.get().is_some_and(|shared| shared.has_inside && shared.columns().contains(local))
     }
 
@@ -119,10 +121,14 @@ impl BuoyantBody {
     /// A plane of the body's own space, which may be scaled, as the core's `up` and `level`.
     fn in_metres(&mut self, plane: Plane) -> Option<(Vec3, f32)> {
         let normal = rigid::scale_of(&self.base()).matrix3.inverse().transpose() * plane.normal.glam();
-        let found = normal.try_normalize().map(|up| (up, plane.d / normal.length())).filter(|(_, d)| !d.is_nan());
+        let found =
+            normal.try_normalize().map(|up| (up, plane.d / normal.length())).filter(|(_, d)| !d.is_nan());
         if found.is_none() {
             let mut problems = Problems::default();
-            problems.error("plane", "It was asked about a plane that has no normal. Pass Plane(Vector3.UP, height).");
+            problems.error(
+                "plane",
+                "It was asked about a plane that has no normal. Pass Plane(Vector3.UP, height).",
+            );
             self.report(&problems);
         }
         found

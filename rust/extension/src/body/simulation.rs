@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::mem;
 use std::sync::Arc;
 
-use buoyancy_core::{Body, WaterSample};
 use buoyancy_core::drag::DragPreset;
 use buoyancy_core::floaters::Floaters;
 use buoyancy_core::hull::{Surroundings, Wake};
 use buoyancy_core::splash::SplashWatch;
+use buoyancy_core::{Body, WaterSample};
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -133,6 +133,18 @@ impl BuoyantBody {
         }
     }
 
+    /// For a body that is given a new pose and motion from outside.
+    pub fn resume(&mut self) {
+        self.simulation.refresh_soon();
+        if let Some(run) = &mut self.simulation.running {
+            run.slumber.wake(&mut run.link);
+            run.splashes = SplashWatch::default();
+            if let Model::Hull(_, wake) = &mut run.model {
+                *wake = Wake::resumed();
+            }
+        }
+    }
+
     /// Gives a dormant body its own tick back.
     pub(super) fn rouse(&mut self) {
         if let Some(run) = &mut self.simulation.running {
@@ -142,9 +154,12 @@ impl BuoyantBody {
 
     /// The dormitory's visit.
     pub(super) fn look_in(&mut self) {
-        let Some(run) = self.simulation.running.as_ref().filter(|run| run.link.node.can_process()) else { return };
+        let Some(run) = self.simulation.running.as_ref().filter(|run| run.link.node.can_process()) else {
+            return;
+        };
         let (link, tick) = (&run.link, Tick::current(&run.link.node));
-        let is_as_left = link.node.get_mass() == link.body.inertia.mass && link.node.get_global_position().glam() == link.origin;
+        let is_as_left = link.node.get_mass() == link.body.inertia.mass
+            && link.node.get_global_position().glam() == link.origin;
         if !is_as_left || !self.looks_unchanged(tick) {
             self.simulation.refresh_soon();
         }
@@ -232,7 +247,11 @@ impl BuoyantBody {
         run.needs_refresh = body_changed || !run.link.inertia_known;
         let dt = tick.dt as f32;
         let retune = mem::replace(&mut run.dt, dt) != dt || body_changed;
-        let rebuilt = if self.uses_hull() { self.use_hull(&mut run) } else { self.use_floaters(&mut run, retune, &mut problems) };
+        let rebuilt = if self.uses_hull() {
+            self.use_hull(&mut run)
+        } else {
+            self.use_floaters(&mut run, retune, &mut problems)
+        };
         if rebuilt || retune {
             run.radius = run.model.points().iter().map(|point| point.length()).fold(0.0, f32::max);
             run.slumber.wake(&mut run.link);
@@ -267,19 +286,26 @@ impl BuoyantBody {
         let (settings, mut points) = (self.lift_settings(problems), POINTS.take());
         self.find_floaters(&mut points, problems);
         run.floaters.learn(&run.link.node, &self.floaters);
-        let current = matches!(&run.model, Model::Floaters(old, with) if *with == settings && old.points() == points);
+        let current =
+            matches!(&run.model, Model::Floaters(old, with) if *with == settings && old.points() == points);
         if retune || !current {
             if !run.link.inertia_known {
                 run.link.guess_inertia(&points);
             }
-            run.model = Model::Floaters(Floaters::new(points.clone(), settings, &run.link.body, run.dt), settings);
+            run.model =
+                Model::Floaters(Floaters::new(points.clone(), settings, &run.link.body, run.dt), settings);
         }
         POINTS.set(points);
         retune || !current
     }
 
     /// Returns the water's density.
-    fn sample_water(&mut self, tick: Tick, offsets: &mut Vec<Vec3>, samples: &mut Vec<WaterSample>) -> Option<f32> {
+    fn sample_water(
+        &mut self,
+        tick: Tick,
+        offsets: &mut Vec<Vec3>,
+        samples: &mut Vec<WaterSample>,
+    ) -> Option<f32> {
         let run = self.simulation.running.as_mut()?;
         if !run.link.read_pose() {
             return None;
@@ -306,7 +332,11 @@ impl BuoyantBody {
     }
 
     fn float(&mut self, tick: Tick, offsets: &[Vec3], samples: &[WaterSample], density: f32) {
-        let Simulation { running: Some(run), drag, immersion, force, water: source, .. } = &mut self.simulation else { return };
+        let Simulation { running: Some(run), drag, immersion, force, water: source, .. } =
+            &mut self.simulation
+        else {
+            return;
+        };
         let Running { link, model, slumber, splashes, wet_frame, dt, dormant, .. } = run;
         let water = Sampled { offsets, samples, density };
         if slumber.is_asleep() && slumber.is_undisturbed(link, &water) {
@@ -323,10 +353,17 @@ impl BuoyantBody {
         let was_wet = mem::replace(immersion, now).wet;
         // A very light hull is slowed on its last dry tick.
         let braked = !was_wet && *force != Vec3::ZERO;
-        *force = push.force + push.carried.map_or(Vec3::ZERO, |carried| link.body.gravity * (carried.mass - link.body.inertia.mass));
+        *force = push.force
+            + push
+                .carried
+                .map_or(Vec3::ZERO, |carried| link.body.gravity * (carried.mass - link.body.inertia.mass));
         let splash = splashes.update(model.points(), samples, *dt, || {
             let body = link.read_motion();
-            if braked { Body { linear_velocity: earlier.0, angular_velocity: earlier.1, ..body } } else { body }
+            if braked {
+                Body { linear_velocity: earlier.0, angular_velocity: earlier.1, ..body }
+            } else {
+                body
+            }
         });
         if now.wet && mem::replace(wet_frame, tick.frame) + 1 != tick.frame {
             link.overrides.keep_awake(&link.node, true);

@@ -34,13 +34,7 @@ impl Slumber {
     }
 
     /// For an awake, wet body. Returns true if it has now been put to sleep.
-    pub fn try_sleep(
-        &mut self,
-        link: &mut EngineLink,
-        model: &Model,
-        water: &Sampled,
-        dt: f32,
-    ) -> bool {
+    pub fn try_sleep(&mut self, link: &mut EngineLink, model: &Model, water: &Sampled, dt: f32) -> bool {
         let body = link.body;
         if !self.stillness.update(link.origin, body.rotation, dt) || !link.node.is_able_to_sleep() {
             return false;
@@ -67,7 +61,9 @@ impl Slumber {
     /// For a sleeping body: whether neither it nor the water has been disturbed.
     pub fn is_undisturbed(&self, link: &EngineLink, water: &Sampled) -> bool {
         let unmoved = |(now, then): (f32, f32)| (now - then).abs() <= STILL_DISTANCE;
-        still_level(water).zip(self.level).is_some_and(unmoved) && water.density == self.density && link.is_sleeping()
+        still_level(water).zip(self.level).is_some_and(unmoved)
+            && water.density == self.density
+            && link.is_sleeping()
     }
 
     pub fn wake(&mut self, link: &mut EngineLink) {
@@ -84,6 +80,8 @@ impl Slumber {
 fn still_level(water: &Sampled) -> Option<f32> {
     let mut wet = water.offsets.iter().zip(water.samples).filter(|(_, sample)| sample.is_wet()).peekable();
     let level = wet.peek().map(|(offset, sample)| offset.y + sample.depth)?;
-    wet.all(|(offset, sample)| sample.velocity == Vec3::ZERO && (offset.y + sample.depth - level).abs() <= STILL_DISTANCE)
-        .then_some(level)
+    wet.all(|(offset, sample)| {
+        sample.velocity == Vec3::ZERO && (offset.y + sample.depth - level).abs() <= STILL_DISTANCE
+    })
+    .then_some(level)
 }

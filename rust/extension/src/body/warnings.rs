@@ -53,11 +53,20 @@ fn check_prediction(prediction: &Prediction, by_density: bool, problems: &mut Pr
         let (mass, most) = (premises.mass, premises.mass + spare_load);
         let text = match &premises.floaters {
             Some((_, settings)) if settings.rest_depth > 0.0 => {
-                "its floaters cannot lift its weight. Make max_depth greater than rest_depth, or set it to 0".into()
+                "its floaters cannot lift its weight. Make max_depth greater than rest_depth, or set it to 0"
+                    .into()
             }
-            Some(_) => "its floaters cannot lift its weight. Raise floating_power or max_depth, or set rest_depth".into(),
-            None if by_density => format!("it is denser than the water. Set relative_density below {:.3}", premises.density / 1e3),
-            None => format!("it weighs {mass:.1} kg, and its hull displaces only {most:.1} kg. Lower the mass, or enlarge the hull"),
+            Some(_) => {
+                "its floaters cannot lift its weight. Raise floating_power or max_depth, or set rest_depth"
+                    .into()
+            }
+            None if by_density => format!(
+                "it is denser than the water. Set relative_density below {:.3}",
+                premises.density / 1e3
+            ),
+            None => format!(
+                "it weighs {mass:.1} kg, and its hull displaces only {most:.1} kg. Lower the mass, or enlarge the hull"
+            ),
         };
         problems.warn("sinks", format!("It will sink: {text}."));
         return;

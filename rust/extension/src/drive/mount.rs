@@ -61,7 +61,9 @@ impl Mount {
         let water = self.water.get_or_insert_default();
         if is_stale {
             match node.clone().try_cast::<BuoyantBody>() {
-                Ok(boat) => water.refresh(&boat.bind().water_choice(), &node.clone().upcast(), tick, &mut ignored),
+                Ok(boat) => {
+                    water.refresh(&boat.bind().water_choice(), &node.clone().upcast(), tick, &mut ignored)
+                }
                 Err(_) => water.use_group(part),
             }
         }
@@ -70,8 +72,19 @@ impl Mount {
         let probe = Probe { origin: position, offsets: &[Vec3::ZERO], radius: 0.0, edge: Edge::Sharp };
         let density = water.sample(tick, &probe, &mut sample, &mut ignored);
         let arm = rigid::arm_to(&node, &body, position);
-        let (axes, motion) = (rigid::without_scale(pose.basis.glam()), body.velocity_at(arm) - sample[0].velocity);
-        Some(Reading { node, body, position, axes, arm, motion, depth: sample[0].depth, density, dt: tick.dt as f32 })
+        let (axes, motion) =
+            (rigid::without_scale(pose.basis.glam()), body.velocity_at(arm) - sample[0].velocity);
+        Some(Reading {
+            node,
+            body,
+            position,
+            axes,
+            arm,
+            motion,
+            depth: sample[0].depth,
+            density,
+            dt: tick.dt as f32,
+        })
     }
 
     pub fn report(&mut self, part: &Node3D, problems: &Problems) {
@@ -80,7 +93,8 @@ impl Mount {
 }
 
 pub fn body_above(part: &Node3D) -> Option<Gd<RigidBody3D>> {
-    std::iter::successors(part.get_parent_node_3d(), |node| node.get_parent_node_3d()).find_map(|node| node.try_cast().ok())
+    std::iter::successors(part.get_parent_node_3d(), |node| node.get_parent_node_3d())
+        .find_map(|node| node.try_cast().ok())
 }
 
 /// With a `radius`, it also warns of a part that will be clear of the water.
@@ -97,6 +111,9 @@ pub fn check(part: &Gd<Node3D>, radius: Option<f32>, problems: &mut Problems) {
     let height = rest.waterline.up.dot(place) - rest.waterline.level;
     if height >= radius {
         let lower = height + radius;
-        problems.warn("dry", format!("It is above the waterline, where it does nothing. Move it {lower:.2} m down."));
+        problems.warn(
+            "dry",
+            format!("It is above the waterline, where it does nothing. Move it {lower:.2} m down."),
+        );
     }
 }

@@ -25,7 +25,9 @@ thread_local! {
 
 /// Calls `visit` with the jet of each running thruster of a body.
 pub(super) fn for_each_jet(body: InstanceId, visit: impl FnMut(&Jet)) {
-    JETS.with_borrow(|jets| jets.range((body, None)..).take_while(|(key, _)| key.0 == body).map(|(_, jet)| jet).for_each(visit));
+    JETS.with_borrow(|jets| {
+        jets.range((body, None)..).take_while(|(key, _)| key.0 == body).map(|(_, jet)| jet).for_each(visit)
+    });
 }
 
 /// A propeller that pushes a boat along this node's -Z.
@@ -73,7 +75,9 @@ impl INode3D for BoatThruster {
         use Node3DNotification as N;
         let node = || self.to_gd().upcast::<Node3D>();
         match what {
-            N::ENTER_TREE | N::EXTENSION_RELOADED if in_editor() => self.base_mut().set_process_internal(true),
+            N::ENTER_TREE | N::EXTENSION_RELOADED if in_editor() => {
+                self.base_mut().set_process_internal(true)
+            }
             N::INTERNAL_PROCESS => {
                 let node = node();
                 if self.warning_watch.is_due(node.get_process_delta_time()) {
@@ -123,8 +127,13 @@ impl BoatThruster {
     fn settings(&self, problems: &mut Problems) -> [f32; 4] {
         // Two inputs added together often pass 1, which is no mistake.
         let throttle = if self.throttle.is_finite() { THROTTLE.mend(self.throttle) } else { self.throttle };
-        [(MAX_THRUST, self.max_thrust), (THROTTLE, throttle), (SPOOL_TIME, self.spool_time), (DIAMETER, self.diameter)]
-            .map(|(limit, value)| problems.mend(limit, value) as f32)
+        [
+            (MAX_THRUST, self.max_thrust),
+            (THROTTLE, throttle),
+            (SPOOL_TIME, self.spool_time),
+            (DIAMETER, self.diameter),
+        ]
+        .map(|(limit, value)| problems.mend(limit, value) as f32)
     }
 
     fn idle(&mut self) {
@@ -146,7 +155,8 @@ impl BoatThruster {
             rigid::push(&at.node, self.force, at.position);
 
             let to_body = at.body.rotation.transpose();
-            let jet = Jet::new(to_body * at.arm, to_body * self.force, to_body * at.motion, diameter, at.density);
+            let jet =
+                Jet::new(to_body * at.arm, to_body * self.force, to_body * at.motion, diameter, at.density);
             let key = (at.node.instance_id(), Some(self.base().instance_id()));
             JETS.with_borrow_mut(|jets| jets.insert(*self.jet.insert(key), jet));
         } else {

@@ -11,7 +11,8 @@ use godot::prelude::*;
 use crate::body::{BuoyantBody, Premises};
 use crate::hull::Follow;
 
-const FLOATER_NAMES: [&str; 4] = ["FloaterPortBow", "FloaterStarboardBow", "FloaterPortStern", "FloaterStarboardStern"];
+const FLOATER_NAMES: [&str; 4] =
+    ["FloaterPortBow", "FloaterStarboardBow", "FloaterPortStern", "FloaterStarboardStern"];
 /// A body whose draft is outside these shares of its height has no real mass yet.
 const PLAUSIBLE_DRAFT: std::ops::Range<f32> = 0.01..0.99;
 /// The share of its height at which such a body is made to float.
@@ -39,7 +40,11 @@ impl Action {
     fn add_child(&mut self, parent: &Gd<BuoyantBody>, child: &Gd<Node3D>) {
         let (Some(history), node) = (&mut self.0, child.to_variant()) else { return };
         history.add_do_method(parent, "add_child", slice::from_ref(&node));
-        history.add_do_property(child, "owner", &EditorInterface::singleton().get_edited_scene_root().to_variant());
+        history.add_do_property(
+            child,
+            "owner",
+            &EditorInterface::singleton().get_edited_scene_root().to_variant(),
+        );
         history.add_do_reference(child);
         history.add_undo_method(parent, "remove_child", slice::from_ref(&node));
     }
@@ -56,7 +61,11 @@ pub fn create_floaters(body: &mut Gd<BuoyantBody>) {
     let premises = body.bind_mut().predict(Follow::AtOnce).premises;
     let Some(hull) = premises.hull.as_ref().map(|shared| &shared.hull) else { return };
     let (keel, top) = hull.solid().span(Vec3::Y);
-    let floating = Floating { buoyancy: &hull.in_water(premises.density), weight: premises.mass, center_of_mass: Vec3::ZERO };
+    let floating = Floating {
+        buoyancy: &hull.in_water(premises.density),
+        weight: premises.mass,
+        center_of_mass: Vec3::ZERO,
+    };
     let level = floating.waterline(Vec3::Y).map(|waterline| waterline.level);
     let level = level.filter(|level| PLAUSIBLE_DRAFT.contains(&((level - keel) / (top - keel))));
     let level = level.unwrap_or(keel + USUAL_DRAFT * (top - keel));
@@ -99,7 +108,9 @@ pub fn set_draft(body: &mut Gd<BuoyantBody>, draft: f32) {
     let mut action = Action::begin("Set Mass for Draft", body);
     let by_density = body.get("relative_density").try_to::<f64>().is_ok_and(|density| density > 0.0);
     match &premises.hull {
-        Some(shared) if by_density => action.set(body, "relative_density", &tidy(premises.mass / shared.hull.mass_at(1.0))),
+        Some(shared) if by_density => {
+            action.set(body, "relative_density", &tidy(premises.mass / shared.hull.mass_at(1.0)))
+        }
         _ => action.set(body, "mass", &tidy(premises.mass)),
     }
     if let Some((_, settings)) = premises.floaters.filter(|(_, settings)| settings.rest_depth > 0.0) {
@@ -112,10 +123,15 @@ fn fit_to_level(premises: &mut Premises, up: Vec3, draft: f32) {
     let level = premises.keel(up) + draft;
     let mut mass = premises.lift(up, level) / premises.gravity;
     // With a rest depth, any mass floats alike. It gets the mass that its hull displaces.
-    if let Some((points, LiftSettings { rest_depth, .. })) = premises.floaters.as_mut().filter(|(_, s)| s.rest_depth > 0.0) {
+    if let Some((points, LiftSettings { rest_depth, .. })) =
+        premises.floaters.as_mut().filter(|(_, s)| s.rest_depth > 0.0)
+    {
         let depths = points.iter().map(|&point| (level - up.dot(point)).max(0.0));
         *rest_depth = (depths.sum::<f32>() / points.len() as f32).max(1e-3);
-        let displaced = premises.hull.as_ref().map(|shared| shared.hull.solid().below(up, level).volume * premises.density);
+        let displaced = premises
+            .hull
+            .as_ref()
+            .map(|shared| shared.hull.solid().below(up, level).volume * premises.density);
         mass = displaced.unwrap_or(premises.mass);
     }
     if mass.is_finite() {
@@ -126,7 +142,8 @@ fn fit_to_level(premises: &mut Premises, up: Vec3, draft: f32) {
 pub fn move_to_rest(body: &mut Gd<BuoyantBody>) {
     let Some(rest) = body.bind_mut().predict(Follow::AtOnce).rest else { return };
     let pose = body.bind().rest_transform(&rest.waterline);
-    let parent = body.get_parent_node_3d().map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform());
+    let parent =
+        body.get_parent_node_3d().map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform());
     let mut action = Action::begin("Move to Rest Pose", body);
     action.set(body, "transform", &(parent.affine_inverse() * pose).to_variant());
     action.commit();

@@ -3,7 +3,9 @@
 use buoyancy_core::hull::Solid;
 use glam::Vec3;
 use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
-use godot::classes::{Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin, StandardMaterial3D};
+use godot::classes::{
+    Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin, StandardMaterial3D,
+};
 use godot::prelude::*;
 
 use super::drawing::{arrow, ball, circle, rectangle};
@@ -45,7 +47,9 @@ impl IEditorNode3DGizmoPlugin for BuoyancyGizmos {
     }
 
     fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {
-        let Some((node, mut gizmo)) = gizmo.and_then(|gizmo| Some((gizmo.get_node_3d()?, gizmo))) else { return };
+        let Some((node, mut gizmo)) = gizmo.and_then(|gizmo| Some((gizmo.get_node_3d()?, gizmo))) else {
+            return;
+        };
         gizmo.clear();
         let figures = godot::classes::match_class! { node,
             mut body @ BuoyantBody => body_figures(&mut body.bind_mut()),
@@ -73,13 +77,27 @@ impl IEditorNode3DGizmoPlugin for BuoyancyGizmos {
         water_of(gizmo).map(|water| water.get(water_handles::property(id))).unwrap_or_default()
     }
 
-    fn set_handle(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _: bool, camera: Option<Gd<Camera3D>>, at: Vector2) {
+    fn set_handle(
+        &mut self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        id: i32,
+        _: bool,
+        camera: Option<Gd<Camera3D>>,
+        at: Vector2,
+    ) {
         if let Some((water, camera)) = water_of(gizmo).zip(camera) {
             water_handles::drag(water, id, &camera, at);
         }
     }
 
-    fn commit_handle(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _: bool, restore: Variant, cancel: bool) {
+    fn commit_handle(
+        &mut self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        id: i32,
+        _: bool,
+        restore: Variant,
+        cancel: bool,
+    ) {
         if let Some(water) = water_of(gizmo) {
             water_handles::release(water, id, &restore, cancel);
         }
@@ -137,7 +155,9 @@ fn body_figures(body: &mut BuoyantBody) -> Vec<(Color, PackedVector3Array)> {
         let lift = ball(center, 0.7 * mark).chain(arrow(center, up * 10.0 * mark));
         figures.push((BUOYANCY, body.all_unscaled(lift)));
         // Lines are one pixel wide, so it is drawn a few times over.
-        let cuts = solid.iter().flat_map(|solid| [-0.03, 0.0, 0.03].map(|by| solid.outline(up, waterline.level + by * mark)));
+        let cuts = solid
+            .iter()
+            .flat_map(|solid| [-0.03, 0.0, 0.03].map(|by| solid.outline(up, waterline.level + by * mark)));
         let mut line: Vec<Vec3> = cuts.flatten().flatten().collect();
         if line.is_empty() {
             line.extend(circle(center + up * (waterline.level - up.dot(center)), up, 0.3 * size));
@@ -155,14 +175,16 @@ fn creases(solid: &Solid) -> Vec<Vec3> {
     });
     let edges: Vec<_> = edges.collect();
     let bends = |&&(a, b, normal): &&(Vec3, Vec3, Vec3)| {
-        a.to_array() < b.to_array() && edges.iter().any(|other| (other.1, other.0) == (a, b) && other.2.dot(normal) < FLAT)
+        a.to_array() < b.to_array()
+            && edges.iter().any(|other| (other.1, other.0) == (a, b) && other.2.dot(normal) < FLAT)
     };
     edges.iter().filter(bends).flat_map(|&(a, b, _)| [a, b]).collect()
 }
 
 fn thruster_figures(thruster: &BoatThruster) -> Vec<(Color, PackedVector3Array)> {
     let diameter = thruster.diameter as f32;
-    let lines = circle(Vec3::ZERO, Vec3::Z, 0.5 * diameter).chain(arrow(Vec3::ZERO, Vec3::NEG_Z * 4.0 * diameter));
+    let lines =
+        circle(Vec3::ZERO, Vec3::Z, 0.5 * diameter).chain(arrow(Vec3::ZERO, Vec3::NEG_Z * 4.0 * diameter));
     vec![(PART, lines.map(ToEngine::engine).collect())]
 }
 

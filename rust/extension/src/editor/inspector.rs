@@ -22,7 +22,9 @@ impl IEditorInspectorPlugin for BuoyancyInspector {
     }
 
     fn parse_category(&mut self, object: Option<Gd<Object>>, category: GString) {
-        if let Some(body) = object.and_then(|object| object.try_cast().ok()).filter(|_| category == "BuoyantBody") {
+        if let Some(body) =
+            object.and_then(|object| object.try_cast().ok()).filter(|_| category == "BuoyantBody")
+        {
             self.base_mut().add_custom_control(&BuoyancyInternalReadout::create(body));
         }
     }

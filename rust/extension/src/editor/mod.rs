@@ -17,7 +17,8 @@ use inspector::BuoyancyInspector;
 /// Hides a property from the inspector unless it applies. It is still saved.
 pub fn show_if(applies: bool, property: &mut PropertyInfo) {
     if !applies {
-        property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::EDITOR.ord());
+        property.usage =
+            PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::EDITOR.ord());
     }
 }
 
@@ -64,7 +65,8 @@ impl BuoyancyEditorPlugin {
 
 fn nodes_with_gizmos() -> impl Iterator<Item = Gd<Node3D>> {
     let root = EditorInterface::singleton().get_edited_scene_root();
-    let below = root.as_ref().map(|root| root.find_children_ex("*").type_("Node3D").done()).unwrap_or_default();
+    let below =
+        root.as_ref().map(|root| root.find_children_ex("*").type_("Node3D").done()).unwrap_or_default();
     let nodes: Vec<_> = below.iter_shared().chain(root).filter_map(|node| node.try_cast().ok()).collect();
     nodes.into_iter().filter(gizmos::has_one)
 }

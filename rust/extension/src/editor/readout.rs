@@ -2,7 +2,9 @@
 
 use godot::classes::control::SizeFlags;
 use godot::classes::text_server::{AutowrapMode, OverrunBehavior};
-use godot::classes::{Button, Control, GridContainer, HBoxContainer, IVBoxContainer, Label, SpinBox, VBoxContainer};
+use godot::classes::{
+    Button, Control, GridContainer, HBoxContainer, IVBoxContainer, Label, SpinBox, VBoxContainer,
+};
 use godot::global::HorizontalAlignment;
 use godot::prelude::*;
 
@@ -16,7 +18,10 @@ const ROWS: [(&str, &str); 5] = [
     ("Draft", "The depth of its lowest point on still water."),
     ("Trim", "How far the bow (-Z) is raised or lowered."),
     ("Heel", "How far it leans to starboard (+X) or to port."),
-    ("Metacentric Height", "The greater it is, the harder the body is to tip. A lower centre of mass raises it."),
+    (
+        "Metacentric Height",
+        "The greater it is, the harder the body is to tip. A lower centre of mass raises it.",
+    ),
     ("Spare Load", "What it can carry before it sinks."),
 ];
 
@@ -52,7 +57,9 @@ impl BuoyancyInternalReadout {
     /// Deferred, since an action rebuilds the inspector and frees this control.
     #[func(gd_self)]
     fn act(this: Gd<Self>, button: i64) {
-        let (Some(mut body), Some(draft)) = ({ this.bind().body() }, { this.bind().wanted_draft() }) else { return };
+        let (Some(mut body), Some(draft)) = ({ this.bind().body() }, { this.bind().wanted_draft() }) else {
+            return;
+        };
         match button {
             0 => actions::create_floaters(&mut body),
             1 => actions::set_draft(&mut body, draft),
@@ -71,9 +78,18 @@ impl BuoyancyInternalReadout {
         let figures = ROWS.map(|(name, tooltip)| add_row(&mut table, name, tooltip));
 
         let buttons = [
-            ("Create Floaters from Shape", "Adds four markers that give the hull's true stiffness, and sets the depths to match."),
-            ("Set Mass for Draft", "Sets the mass so that the body's lowest point rests at the depth beside this button."),
-            ("Move to Rest Pose", "Puts the body on its water as it will come to rest, so that it starts without a bob."),
+            (
+                "Create Floaters from Shape",
+                "Adds four markers that give the hull's true stiffness, and sets the depths to match.",
+            ),
+            (
+                "Set Mass for Draft",
+                "Sets the mass so that the body's lowest point rests at the depth beside this button.",
+            ),
+            (
+                "Move to Rest Pose",
+                "Puts the body on its water as it will come to rest, so that it starts without a bob.",
+            ),
         ];
         let mut index = 0..;
         let buttons = buttons.map(|(text, tooltip)| {
@@ -89,22 +105,32 @@ impl BuoyancyInternalReadout {
         wanted_draft.set_step(0.001);
         wanted_draft.set_min(0.001);
         wanted_draft.set_suffix("m");
-        wanted_draft.set_value(body.bind_mut().predict(Follow::OnceSettled).rest.map_or(0.2, |rest| rest.draft.into()));
+        wanted_draft.set_value(
+            body.bind_mut().predict(Follow::OnceSettled).rest.map_or(0.2, |rest| rest.draft.into()),
+        );
         let mut draft_row = HBoxContainer::new_alloc();
         draft_row.add_child(&buttons[1]);
         draft_row.add_child(&wanted_draft);
 
-        let children: [Gd<Control>; 5] =
-            [verdict.clone().upcast(), table.upcast(), buttons[0].clone().upcast(), draft_row.upcast(), buttons[2].clone().upcast()];
+        let children: [Gd<Control>; 5] = [
+            verdict.clone().upcast(),
+            table.upcast(),
+            buttons[0].clone().upcast(),
+            draft_row.upcast(),
+            buttons[2].clone().upcast(),
+        ];
         children.iter().for_each(|child| this.add_child(child));
         this.set_name("BuoyancyReadout");
-        this.bind_mut().parts = Some(Parts { body: body.instance_id(), verdict, figures, wanted_draft, buttons });
+        this.bind_mut().parts =
+            Some(Parts { body: body.instance_id(), verdict, figures, wanted_draft, buttons });
         this.bind_mut().update();
         this
     }
 
     fn body(&self) -> Option<Gd<BuoyantBody>> {
-        Gd::<BuoyantBody>::try_from_instance_id(self.parts.as_ref()?.body).ok().filter(|body| body.is_inside_tree())
+        Gd::<BuoyantBody>::try_from_instance_id(self.parts.as_ref()?.body)
+            .ok()
+            .filter(|body| body.is_inside_tree())
     }
 
     fn wanted_draft(&self) -> Option<f32> {

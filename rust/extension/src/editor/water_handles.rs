@@ -22,7 +22,8 @@ pub fn property(id: i32) -> &'static str {
 
 /// From the middle to the sides and the bottom; 0 where it is endless.
 fn reach(water: &BuoyancyWater) -> Vec3 {
-    Vec3::new(0.5 * water.size.x, water.depth as f32, 0.5 * water.size.y).map(|side| if side.is_finite() { side.max(0.0) } else { 0.0 })
+    Vec3::new(0.5 * water.size.x, water.depth as f32, 0.5 * water.size.y)
+        .map(|side| if side.is_finite() { side.max(0.0) } else { 0.0 })
 }
 
 pub fn places(water: &BuoyancyWater) -> PackedVector3Array {
@@ -46,7 +47,12 @@ pub fn drag(mut water: Gd<BuoyancyWater>, id: i32, camera: &Camera3D, pointer: V
     let Some(direction) = DIRECTIONS.get(id as usize).map(|direction| direction.engine()) else { return };
     let (to_local, eye) = (water.get_global_transform().affine_inverse(), camera.project_ray_origin(pointer));
     let sight = [to_local * eye, to_local * (eye + camera.project_ray_normal(pointer) * FAR)];
-    let nearest = Geometry3D::singleton().get_closest_points_between_segments(Vector3::ZERO, direction * FAR, sight[0], sight[1]);
+    let nearest = Geometry3D::singleton().get_closest_points_between_segments(
+        Vector3::ZERO,
+        direction * FAR,
+        sight[0],
+        sight[1],
+    );
     let reach = (nearest[0].length() / STEP).round().max(1.0) * STEP;
     {
         let mut water = water.bind_mut();

@@ -34,9 +34,14 @@ struct Cache<T> {
 
 type Shared<T> = LazyLock<Mutex<Cache<T>>>;
 static SOLIDS: Shared<Solid> = LazyLock::new(|| Mutex::new(Cache { entries: HashMap::new(), sweep_at: 0 }));
-static HULLS: Shared<SharedHull> = LazyLock::new(|| Mutex::new(Cache { entries: HashMap::new(), sweep_at: 0 }));
+static HULLS: Shared<SharedHull> =
+    LazyLock::new(|| Mutex::new(Cache { entries: HashMap::new(), sweep_at: 0 }));
 
-fn cached<T>(cache: &Shared<T>, key: u64, make: impl FnOnce() -> Result<T, HullError>) -> Result<Arc<T>, HullError> {
+fn cached<T>(
+    cache: &Shared<T>,
+    key: u64,
+    make: impl FnOnce() -> Result<T, HullError>,
+) -> Result<Arc<T>, HullError> {
     let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
     if cache.entries.len() >= cache.sweep_at && !cache.entries.contains_key(&key) {
         cache.entries.retain(|_, entry| entry.as_ref().is_ok_and(|shared| Arc::strong_count(shared) > 1));
@@ -54,8 +59,10 @@ pub fn hull_of(recipe: &Recipe) -> Result<Arc<SharedHull>, HullError> {
             return Err(HullError::NotFinite);
         }
         let stretch = if stretch.min_element() > 1e-9 { stretch } else { Vec3::ONE };
-        let placement = Affine3A::from_mat3_translation(Mat3::from_diagonal(stretch), first.translation.into());
-        let unplaced = |part: &Part| Part { form: part.form.clone(), transform: placement.inverse() * part.transform };
+        let placement =
+            Affine3A::from_mat3_translation(Mat3::from_diagonal(stretch), first.translation.into());
+        let unplaced =
+            |part: &Part| Part { form: part.form.clone(), transform: placement.inverse() * part.transform };
         let plain = Recipe(recipe.0.iter().map(unplaced).collect());
 
         let solid = cached(&SOLIDS, plain.hash(), || plain.derive())?;

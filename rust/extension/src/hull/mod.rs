@@ -39,7 +39,13 @@ impl HullSlot {
     }
 
     /// Looks at the shapes, or at the model that `path` leads to.
-    pub fn update(&mut self, body: &Gd<RigidBody3D>, path: &NodePath, follow: Follow, problems: &mut Problems) {
+    pub fn update(
+        &mut self,
+        body: &Gd<RigidBody3D>,
+        path: &NodePath,
+        follow: Follow,
+        problems: &mut Problems,
+    ) {
         match Recipe::of(body, path) {
             Ok(recipe) => self.follow(&recipe, path, follow),
             Err(fault) => *self = Self { fault: Some(fault), ..Self::default() },
@@ -73,9 +79,13 @@ impl HullSlot {
         let outcome = cache::hull_of(recipe);
         self.fault = outcome.as_ref().err().map(|error| {
             if path.is_empty() {
-                format!("Its collision shape {error}, so it has no hull. Give it a solid shape, or set hull_mesh.")
+                format!(
+                    "Its collision shape {error}, so it has no hull. Give it a solid shape, or set hull_mesh."
+                )
             } else {
-                format!("hull_mesh (\"{path}\") {error}, so it has no hull. Pick another mesh, or clear the path.")
+                format!(
+                    "hull_mesh (\"{path}\") {error}, so it has no hull. Pick another mesh, or clear the path."
+                )
             }
         });
         self.hull = outcome.ok();

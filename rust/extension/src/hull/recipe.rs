@@ -6,8 +6,8 @@ use buoyancy_core::hull::{HullError, MAX_SOURCE_TRIANGLES, Solid};
 use glam::{Affine3A, Vec3};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{
-    ArrayMesh, BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D, Mesh,
-    MeshInstance3D, RigidBody3D, Shape3D, SphereShape3D,
+    ArrayMesh, BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D,
+    Mesh, MeshInstance3D, RigidBody3D, Shape3D, SphereShape3D,
 };
 use godot::obj::IndexEnum;
 use godot::prelude::*;
@@ -110,7 +110,10 @@ impl Recipe {
                     solid => triangles.extend(solid?.triangles()),
                 },
             }
-            triangles[first..].iter_mut().flatten().for_each(|corner| *corner = transform.transform_point3(*corner));
+            triangles[first..]
+                .iter_mut()
+                .flatten()
+                .for_each(|corner| *corner = transform.transform_point3(*corner));
         }
         Solid::enclosing(&triangles)
     }
@@ -134,9 +137,9 @@ impl Part {
             Form::Sphere(radius) => Solid::sphere(radius),
             Form::Capsule(radius, height) => Solid::capsule(radius, height),
             Form::Cylinder(radius, height) if height > 0.0 => Solid::cylinder(radius, height),
-            Form::Convex(ref shape) => {
-                Solid::convex(&shape.get_points().as_slice().iter().map(|point| point.glam()).collect::<Vec<_>>())?
-            }
+            Form::Convex(ref shape) => Solid::convex(
+                &shape.get_points().as_slice().iter().map(|point| point.glam()).collect::<Vec<_>>(),
+            )?,
             _ => return Err(HullError::Flat),
         };
         Ok(solid.transformed(&self.transform))
@@ -170,7 +173,9 @@ fn add_meshes(node: &Gd<Node3D>, transform: Affine3A, parts: &mut Vec<Part>) {
 fn add_surfaces(mesh: &Gd<Mesh>, triangles: &mut Vec<[Vec3; 3]>) -> Result<(), HullError> {
     let array_mesh = mesh.clone().try_cast::<ArrayMesh>().ok();
     for surface in 0..mesh.get_surface_count() {
-        let kind = array_mesh.as_ref().map_or(PrimitiveType::TRIANGLES, |mesh| mesh.surface_get_primitive_type(surface));
+        let kind = array_mesh
+            .as_ref()
+            .map_or(PrimitiveType::TRIANGLES, |mesh| mesh.surface_get_primitive_type(surface));
         if kind != PrimitiveType::TRIANGLES && kind != PrimitiveType::TRIANGLE_STRIP {
             continue;
         }
@@ -183,7 +188,12 @@ fn add_surfaces(mesh: &Gd<Mesh>, triangles: &mut Vec<[Vec3; 3]>) -> Result<(), H
     Ok(())
 }
 
-fn add_faces(vertices: &[Vector3], indices: &[i32], strip: bool, triangles: &mut Vec<[Vec3; 3]>) -> Result<(), HullError> {
+fn add_faces(
+    vertices: &[Vector3],
+    indices: &[i32],
+    strip: bool,
+    triangles: &mut Vec<[Vec3; 3]>,
+) -> Result<(), HullError> {
     let corners = if indices.is_empty() { vertices.len() } else { indices.len() };
     let starts = (0..corners.saturating_sub(2)).step_by(if strip { 1 } else { 3 });
     if triangles.len() + starts.len() > MAX_SOURCE_TRIANGLES {

@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3};
 use godot::classes::{CharacterBody3D, PhysicsRayQueryParameters3D, RigidBody3D};
 use godot::prelude::*;
 
+use super::Placement;
 use crate::body::BuoyantBody;
 use crate::convert::{ToEngine, ToGlam};
 use crate::problems::Problems;
@@ -88,7 +89,9 @@ impl Ride {
 
     /// Gives the character its platform layers back, unless the user has set new ones.
     pub fn hand_back(&mut self, character: &mut Gd<CharacterBody3D>) {
-        if let Some(layers) = self.platform_layers.take().filter(|_| character.get_platform_floor_layers() == 0) {
+        if let Some(layers) =
+            self.platform_layers.take().filter(|_| character.get_platform_floor_layers() == 0)
+        {
             character.set_platform_floor_layers(layers);
         }
     }
@@ -119,12 +122,26 @@ impl Ride {
         touched
     }
 
+    /// As [`Self::step`], for a character that another peer moves. Its mass is this peer's own figure.
+    pub fn step_remote(&mut self, placement: &Placement, mass: f32, feet: Vec3, dt: f32) -> Vec<Rid> {
+        (self.deck, self.boat) = (None, Some(placement.boat));
+        let Some((boat, body)) = placement.boat().and_then(|boat| Some((boat.clone(), rigid::read(&boat)?)))
+        else {
+            return Vec::new();
+        };
+        if placement.standing {
+            rigid::push(&boat, self.footing.press(mass, &body, body.gravity, dt), feet);
+        }
+        vec![boat.get_rid()]
+    }
+
     fn fly(&mut self, character: &mut Gd<CharacterBody3D>, feet: Vec3, water_depth: f32, dt: f32) {
         self.footing = Footing::default();
         let Some(deck) = &mut self.deck else { return };
         deck.airborne += dt;
         // A boat's floor may itself lie below the waterline.
-        let overboard = water_depth > 0.0 && feet.y < deck.pose.transform_point3(deck.foothold).y - FLOOR_REACH;
+        let overboard =
+            water_depth > 0.0 && feet.y < deck.pose.transform_point3(deck.foothold).y - FLOOR_REACH;
         if overboard {
             self.deck = None;
         } else if deck.airborne >= AIRBORNE_CARRY_TIME {
@@ -153,7 +170,8 @@ impl Ride {
         let foothold = pose.matrix3.inverse() * (feet - Vec3::from(pose.translation));
         self.deck = Some(Deck { node: floor.instance_id(), pose, foothold, shift: carried, airborne: 0.0 });
 
-        let gravity = Some(character.get_gravity().glam()).filter(|g| *g != Vec3::ZERO).unwrap_or(body.gravity);
+        let gravity =
+            Some(character.get_gravity().glam()).filter(|g| *g != Vec3::ZERO).unwrap_or(body.gravity);
         rigid::push(floor, self.footing.press(mass, &body, gravity, dt), feet);
         let boat = boat_under(floor, feet);
         self.boat = boat.as_ref().map(Gd::instance_id);
@@ -180,7 +198,9 @@ impl Ride {
         let mut touched = Vec::new();
         for index in 0..character.get_slide_collision_count() {
             let Some(hit) = character.get_slide_collision(index) else { continue };
-            let Some(node) = hit.get_collider().and_then(|node| node.try_cast::<RigidBody3D>().ok()) else { continue };
+            let Some(node) = hit.get_collider().and_then(|node| node.try_cast::<RigidBody3D>().ok()) else {
+                continue;
+            };
             if !(deck.is_some() || node.is_class("BuoyantBody")) || touched.contains(&node.get_rid()) {
                 continue;
             }
@@ -188,11 +208,13 @@ impl Ride {
             let Some(body) = rigid::read(&node).filter(|_| is_wall) else { continue };
             touched.push(node.get_rid());
             if Some(&node) != deck.as_ref() {
-                let (point, direction) = (hit.get_position().glam(), -hit.get_normal().glam().with_y(0.0).normalize());
+                let (point, direction) =
+                    (hit.get_position().glam(), -hit.get_normal().glam().with_y(0.0).normalize());
                 let walking = (hit.get_travel() + hit.get_remainder()).glam().dot(direction) / dt;
                 let carried = self.deck.as_ref().map_or(Vec3::ZERO, |deck| deck.shift / dt);
                 let body = buoyancy_core::Body { linear_velocity: body.linear_velocity - carried, ..body };
-                let force = rider::shove(mass, &body, rigid::arm_to(&node, &body, point), direction, walking, dt);
+                let force =
+                    rider::shove(mass, &body, rigid::arm_to(&node, &body, point), direction, walking, dt);
                 rigid::push(&node, force, point);
                 if let Some(deck) = &deck {
                     rigid::push(deck, -force * (deck.get_mass() / mass).min(1.0), point);
@@ -207,7 +229,12 @@ impl Ride {
 /// collision to tell.
 fn floor_under(character: &mut Gd<CharacterBody3D>) -> Option<Gd<RigidBody3D>> {
     let down = -character.get_up_direction() * FLOOR_REACH;
-    let hit = character.move_and_collide_ex(down).test_only(true).recovery_as_collision(true).max_collisions(4).done()?;
+    let hit = character
+        .move_and_collide_ex(down)
+        .test_only(true)
+        .recovery_as_collision(true)
+        .max_collisions(4)
+        .done()?;
     let flatness = |index: &i32| hit.get_normal_ex().collision_index(*index).done().y;
     let flattest = (0..hit.get_collision_count()).max_by(|a, b| flatness(a).total_cmp(&flatness(b)))?;
     hit.get_collider_ex().collision_index(flattest).done()?.try_cast().ok()
@@ -215,7 +242,9 @@ fn floor_under(character: &mut Gd<CharacterBody3D>) -> Option<Gd<RigidBody3D>> {
 
 /// `floor` if it is afloat, or else the floating body that it lies on.
 fn boat_under(floor: &Gd<RigidBody3D>, feet: Vec3) -> Option<Gd<BuoyantBody>> {
-    let afloat = |node: &Gd<RigidBody3D>| node.clone().try_cast::<BuoyantBody>().ok().filter(|b| b.bind().is_in_water());
+    let afloat = |node: &Gd<RigidBody3D>| {
+        node.clone().try_cast::<BuoyantBody>().ok().filter(|b| b.bind().is_in_water())
+    };
     let (mut node, mut passed) = (floor.clone(), Array::new());
     for _ in 0..STACK.0 {
         if let Some(boat) = afloat(&node) {
@@ -223,7 +252,8 @@ fn boat_under(floor: &Gd<RigidBody3D>, feet: Vec3) -> Option<Gd<BuoyantBody>> {
         }
         passed.push(node.get_rid());
         let (from, to) = (feet - Vec3::Y * 0.01, feet - Vec3::Y * STACK.1);
-        let ray = PhysicsRayQueryParameters3D::create_ex(from.engine(), to.engine()).exclude(&passed).done()?;
+        let ray =
+            PhysicsRayQueryParameters3D::create_ex(from.engine(), to.engine()).exclude(&passed).done()?;
         let hit = floor.get_world_3d()?.get_direct_space_state()?.intersect_ray(&ray);
         let Some(below) = hit.get("collider").and_then(|collider| collider.try_to().ok()) else { break };
         node = below;

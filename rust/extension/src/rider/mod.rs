@@ -5,6 +5,7 @@
 //! presses on that, and shields boats from the character for the physics step.
 
 mod deck;
+mod placement;
 mod shield;
 
 use buoyancy_core::WaterSample;
@@ -19,10 +20,11 @@ use godot::signal::ConnectHandle;
 use crate::body::BuoyantBody;
 use crate::convert::ToGlam;
 use crate::problems::{Problems, Reporter, describe};
-use crate::shapes;
 use crate::tick::{Tick, in_editor};
 use crate::water::{Probe, WaterLink};
+use crate::{rigid, shapes};
 use deck::Ride;
+pub use placement::Placement;
 use shield::Shield;
 
 /// Gives a [CharacterBody3D] weight and sea legs.
@@ -43,6 +45,8 @@ pub struct BoatRider {
     /// Around the character's shapes, in its own space.
     bounds: Option<Aabb>,
     ride: Ride,
+    /// Where another peer says that it is. It is then put there, whatever its controller does.
+    remote: Option<Placement>,
     shield: Shield,
     water: WaterLink,
     water_depth: f32,
@@ -74,7 +78,7 @@ impl BoatRider {
     /// so does standing on cargo.
     #[func]
     pub fn get_boat(&self) -> Option<Gd<BuoyantBody>> {
-        self.ride.boat()
+        self.remote.map_or_else(|| self.ride.boat(), |placement| placement.boat())
     }
 
     /// Returns how far the character's feet are below the surface, in metres, or 0 if they are
@@ -92,6 +96,23 @@ impl BoatRider {
 }
 
 impl BoatRider {
+    /// Where it is on the boat that it rides.
+    pub fn placement(&self) -> Option<Placement> {
+        Some(Placement::of(self.character.as_ref()?, &self.ride.boat()?))
+    }
+
+    /// Hands it over to another peer, or with `None`, back to its own controller.
+    pub fn place(&mut self, placement: Option<Placement>) {
+        self.remote = placement;
+        self.keep_in_place();
+    }
+
+    fn keep_in_place(&mut self) {
+        if let Some((placement, character)) = self.remote.zip(self.character.as_mut()) {
+            placement.apply_to(character);
+        }
+    }
+
     fn parent_character(&self) -> Option<Gd<CharacterBody3D>> {
         self.base().get_parent()?.try_cast().ok()
     }
@@ -114,11 +135,15 @@ impl BoatRider {
         let active = self.character.is_some();
         self.base_mut().set_physics_process_internal(active);
         if active {
+            self.base_mut().add_to_group(crate::sync::RIDER_GROUP);
             let (tree, this) = (self.base().get_tree(), self.to_gd());
             self.connections = vec![
                 tree.signals().physics_frame().connect_other(&this, Self::before_nodes),
-                // For controllers that move the character in `_process`.
-                tree.signals().process_frame().connect_other(&this, |rider| rider.shield.lower()),
+                // For controllers that move it in `_process`, and synchronizers that have just moved it.
+                tree.signals().process_frame().connect_other(&this, |rider| {
+                    rider.shield.lower();
+                    rider.keep_in_place();
+                }),
             ];
         }
     }
@@ -129,19 +154,21 @@ impl BoatRider {
         if let Some(mut character) = self.character.take() {
             self.ride.hand_back(&mut character);
         }
-        self.ride = Ride::default();
+        (self.ride, self.remote) = (Ride::default(), None);
     }
 
     fn before_nodes(&mut self) {
         self.shield.lower();
         if let Some(mut character) = self.character.clone().filter(|_| self.base().can_process()) {
             self.ride.carry(&mut character);
+            rigid::await_server(character.get_rid());
         }
     }
 
     fn after_nodes(&mut self) {
         let Some(mut character) = self.character.clone() else { return };
         self.ride.hand_back(&mut character);
+        self.keep_in_place();
         let tick = Tick::current(&character);
         if self.bounds.is_none() || tick.is_refresh_for(character.instance_id()) {
             self.bounds = shapes::bounds(&character);
@@ -153,7 +180,12 @@ impl BoatRider {
         let mut problems = Problems::default();
         let mass = problems.mend(MASS, self.mass) as f32;
         self.measure_depth(&character, feet, tick);
-        let touched = self.ride.step(&mut character, mass, (feet, self.water_depth), tick.dt as f32, &mut problems);
+        let touched = match self.remote {
+            Some(placement) => self.ride.step_remote(&placement, mass, feet, tick.dt as f32),
+            None => {
+                self.ride.step(&mut character, mass, (feet, self.water_depth), tick.dt as f32, &mut problems)
+            }
+        };
         self.shield.raise(&character, bounds, touched);
         self.report(&problems);
     }
@@ -163,7 +195,9 @@ impl BoatRider {
         // The boat reports what is wrong with its own water.
         let mut ignored = Problems::default();
         match self.ride.last_boat() {
-            Some(boat) => self.water.refresh(&boat.bind().water_choice(), &boat.clone().upcast(), tick, &mut ignored),
+            Some(boat) => {
+                self.water.refresh(&boat.bind().water_choice(), &boat.clone().upcast(), tick, &mut ignored)
+            }
             None => self.water.use_group(character),
         }
         let probe = Probe { origin: feet, offsets: &[Vec3::ZERO], radius: 0.0, edge: Edge::Sharp };
@@ -174,7 +208,11 @@ impl BoatRider {
         drop(node);
         self.water = water;
         let depth = sample[0].depth.max(0.0);
-        let aboard = depth > 0.0 && self.ride.last_boat().is_some_and(|mut boat| boat.bind_mut().keeps_dry(feet + Vec3::Y * depth));
+        let aboard = depth > 0.0
+            && self
+                .ride
+                .last_boat()
+                .is_some_and(|mut boat| boat.bind_mut().keeps_dry(feet + Vec3::Y * depth));
         self.water_depth = if aboard { 0.0 } else { depth };
     }
 

@@ -8,6 +8,7 @@ use godot::classes::{CharacterBody3D, PhysicsServer3D, PhysicsShapeQueryParamete
 use godot::prelude::*;
 
 use crate::body::BuoyantBody;
+use crate::rigid;
 
 /// Metres around the character within which a boat could reach it in one step.
 const MARGIN: f32 = 1.0;
@@ -34,7 +35,8 @@ impl Shield {
         }
         if !self.own_is_stale {
             let listed = character.clone().get_collision_exceptions().upcast_any_array();
-            let rid = |body: Variant| Some(body.try_to::<Gd<godot::classes::PhysicsBody3D>>().ok()?.get_rid());
+            let rid =
+                |body: Variant| Some(body.try_to::<Gd<godot::classes::PhysicsBody3D>>().ok()?.get_rid());
             self.own = listed.iter_shared().filter_map(rid).collect();
             self.own_is_stale = self.own.len() < listed.len();
         }
@@ -56,7 +58,8 @@ impl Shield {
     }
 
     fn boats_near(&mut self, character: &Gd<CharacterBody3D>, bounds: Aabb) -> Vec<Rid> {
-        let Some(mut space) = character.get_world_3d().and_then(|world| world.get_direct_space_state()) else {
+        let Some(mut space) = character.get_world_3d().and_then(|world| world.get_direct_space_state())
+        else {
             return Vec::new();
         };
         let (query, sphere) = self.query.get_or_insert_with(|| {
@@ -67,11 +70,13 @@ impl Shield {
         let radius = (0.5 * bounds.size.length() + MARGIN).ceil();
         if sphere.get_radius() != radius {
             sphere.set_radius(radius);
+            rigid::await_server(character.get_rid());
         }
         query.set_transform(Transform3D::IDENTITY.translated(bounds.center()));
         query.set_collision_mask(character.get_collision_mask());
         let hits = space.intersect_shape_ex(&*query).max_results(MOST_SHAPES).done();
-        let boat = |hit: VarDictionary| Some(hit.get("collider")?.try_to::<Gd<BuoyantBody>>().ok()?.get_rid());
+        let boat =
+            |hit: VarDictionary| Some(hit.get("collider")?.try_to::<Gd<BuoyantBody>>().ok()?.get_rid());
         hits.iter_shared().filter_map(boat).collect()
     }
 }

@@ -87,11 +87,19 @@ impl DryHulls {
             let mut frame = Self::default();
             for (pose, hull) in &hulls {
                 let Columns { origin, size, .. } = *hull.columns();
-                let pose = Affine3A::from_mat3_translation(rigid::without_scale(pose.matrix3.into()), pose.translation.into());
-                let to_shares = (pose * Affine3A::from_translation(origin) * Affine3A::from_scale(size)).inverse();
-                let row = |axis: usize| to_shares.matrix3.row(axis).extend(to_shares.translation[axis]).to_array();
+                let pose = Affine3A::from_mat3_translation(
+                    rigid::without_scale(pose.matrix3.into()),
+                    pose.translation.into(),
+                );
+                let to_shares =
+                    (pose * Affine3A::from_translation(origin) * Affine3A::from_scale(size)).inverse();
+                let row =
+                    |axis: usize| to_shares.matrix3.row(axis).extend(to_shares.translation[axis]).to_array();
                 frame.rows.extend([0, 1, 2].map(|axis| Vector4::from_array(row(axis))));
-                frame.layers.push(registry.layer_of(hull, |other| hulls.iter().any(|(_, h)| Arc::ptr_eq(h, other))) as f32);
+                frame
+                    .layers
+                    .push(registry.layer_of(hull, |other| hulls.iter().any(|(_, h)| Arc::ptr_eq(h, other)))
+                        as f32);
             }
             frame.maps = registry.maps.as_ref().map(|maps| maps.get_rid());
             frame
@@ -100,25 +108,34 @@ impl DryHulls {
 
     pub fn feed(&self, material: Rid) {
         let mut server = RenderingServer::singleton();
-        let (mut rows, mut layers) = (PackedVector4Array::from(&self.rows[..]), PackedFloat32Array::from(&self.layers[..]));
+        let (mut rows, mut layers) =
+            (PackedVector4Array::from(&self.rows[..]), PackedFloat32Array::from(&self.layers[..]));
         rows.resize(3 * MOST_HULLS);
         layers.resize(MOST_HULLS);
         server.material_set_param(material, "buoyancy_hull_count", &(self.layers.len() as i64).to_variant());
         server.material_set_param(material, "buoyancy_hull_rows", &rows.to_variant());
         server.material_set_param(material, "buoyancy_hull_layers", &layers.to_variant());
-        server.material_set_param(material, "buoyancy_hull_maps", &self.maps.map(|rid| rid.to_variant()).unwrap_or_default());
+        server.material_set_param(
+            material,
+            "buoyancy_hull_maps",
+            &self.maps.map(|rid| rid.to_variant()).unwrap_or_default(),
+        );
     }
 }
 
 impl Registry {
     /// The layer that holds `hull`. If none does, it takes one that is empty or not `needed`.
     fn layer_of(&mut self, hull: &Arc<SharedHull>, needed: impl Fn(&Arc<SharedHull>) -> bool) -> usize {
-        if let Some(layer) = self.layers.iter().position(|held| held.as_ref().is_some_and(|held| Arc::ptr_eq(held, hull))) {
+        if let Some(layer) =
+            self.layers.iter().position(|held| held.as_ref().is_some_and(|held| Arc::ptr_eq(held, hull)))
+        {
             return layer;
         }
         let empty = self.layers.iter().position(Option::is_none);
-        let layer = empty.or_else(|| self.layers.iter().flatten().position(|held| !needed(held))).unwrap_or(0);
-        let bytes: PackedByteArray = hull.columns().cells.iter().flatten().flat_map(|y| y.to_le_bytes()).collect();
+        let layer =
+            empty.or_else(|| self.layers.iter().flatten().position(|held| !needed(held))).unwrap_or(0);
+        let bytes: PackedByteArray =
+            hull.columns().cells.iter().flatten().flat_map(|y| y.to_le_bytes()).collect();
         let side = Columns::SIDE as i32;
         if let Some(mut image) = Image::create_from_data(side, side, false, Format::RGF, &bytes) {
             image.convert(Format::RGH);

@@ -65,7 +65,8 @@ impl WaterChoice<'_> {
         let nodes = nodes.iter_shared().filter_map(|node| node.try_cast::<Node3D>().ok());
         let waters = nodes.filter(|node| node.is_inside_tree()).filter_map(|node| registry::read(&node));
         let distance = |water: &Water| (!water.reaches(place, 0.0), (water.center.y - place.y).abs());
-        let nearest = waters.min_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(Ordering::Equal))?;
+        let nearest =
+            waters.min_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(Ordering::Equal))?;
         Some(StillWater { level: nearest.center.y, density: nearest.density })
     }
 
@@ -156,7 +157,11 @@ impl WaterLink {
     pub fn use_group(&mut self, owner: &Node3D) {
         let world = owner.get_world_3d().map(|world| world.instance_id());
         if !matches!(&self.0, Source::Group(nearby) if nearby.world == world) {
-            self.0 = Source::Group(Nearby { world, indices: SmallVec::new(), searched: (u64::MAX, Vec3::ZERO, 0.0) });
+            self.0 = Source::Group(Nearby {
+                world,
+                indices: SmallVec::new(),
+                searched: (u64::MAX, Vec3::ZERO, 0.0),
+            });
         }
     }
 
@@ -180,7 +185,13 @@ impl WaterLink {
     }
 
     /// Fills `samples`, and returns the water's density.
-    pub fn sample(&mut self, tick: Tick, probe: &Probe, samples: &mut [WaterSample], problems: &mut Problems) -> f32 {
+    pub fn sample(
+        &mut self,
+        tick: Tick,
+        probe: &Probe,
+        samples: &mut [WaterSample],
+        problems: &mut Problems,
+    ) -> f32 {
         let density = match &mut self.0 {
             Source::None => None,
             Source::Node(node, hint) => registry::with(tick, |registry| {
@@ -188,9 +199,15 @@ impl WaterLink {
             }),
             Source::Group(nearby) => registry::with(tick, |registry| {
                 nearby.search(registry, probe);
-                sample_among(nearby.indices.iter().map(|&index| &registry.entries[index].water), probe, samples)
+                sample_among(
+                    nearby.indices.iter().map(|&index| &registry.entries[index].water),
+                    probe,
+                    samples,
+                )
             }),
-            Source::Scripted(scripted) => scripted.sample(probe, samples, problems).map(|()| DENSITY.default as f32),
+            Source::Scripted(scripted) => {
+                scripted.sample(probe, samples, problems).map(|()| DENSITY.default as f32)
+            }
         };
         density.unwrap_or_else(|| {
             samples.fill(WaterSample::DRY);

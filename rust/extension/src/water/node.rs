@@ -1,5 +1,6 @@
 //! The `BuoyancyWater` class.
 
+use buoyancy_core::net::{SavedWater, Weather};
 use buoyancy_core::water::{CURRENT, DENSITY, DEPTH, SIZE, TIME, Water};
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::notify::Node3DNotification;
@@ -155,7 +156,10 @@ impl BuoyancyWater {
             self.sea_origin -= offset.glam().xz().as_dvec2();
             registry::invalidate();
         } else {
-            self.refuse("shift_origin", &format!("shift_origin was given {offset}, and did nothing. Pass a finite offset."));
+            self.refuse(
+                "shift_origin",
+                &format!("shift_origin was given {offset}, and did nothing. Pass a finite offset."),
+            );
         }
     }
 
@@ -174,7 +178,8 @@ impl BuoyancyWater {
         let mut problems = Problems::default();
         self.read(&mut problems);
         let basis = crate::rigid::scale_of(&self.base());
-        let up = self.base().is_inside_tree().then(|| self.base().get_global_basis().col_b().normalized_or_zero());
+        let up =
+            self.base().is_inside_tree().then(|| self.base().get_global_basis().col_b().normalized_or_zero());
         if basis != glam::Affine3A::IDENTITY || up.is_some_and(|up| up.y < 0.9999) {
             let text = "Water is always level and ignores scale, but this node is tilted or scaled. Reset \
                         those, and use size to set its extent.";
@@ -219,9 +224,27 @@ impl BuoyancyWater {
         water
     }
 
+    pub fn save(&mut self) -> SavedWater {
+        let Water { time, sea_origin, current, .. } = self.state();
+        let (wind, listed) = self.waves.as_ref().map(|waves| waves.bind().values()).unwrap_or_default();
+        SavedWater { time, sea_origin, weather: Weather { wind, current }, listed }
+    }
+
+    /// Other waves come as a new resource, since the old one may be a file that others share.
+    pub fn restore(&mut self, saved: &SavedWater) {
+        let now = self.save();
+        if (now.weather.wind, &now.listed) != (saved.weather.wind, &saved.listed) {
+            self.waves = Some(BuoyancyWaves::create(saved.weather.wind, &saved.listed));
+        }
+        (self.clock.seconds, self.sea_origin, self.current) =
+            (saved.time, saved.sea_origin, saved.weather.current.engine());
+        registry::invalidate();
+    }
+
     fn read(&self, problems: &mut Problems) -> Water {
         let node = self.base();
-        let transform = if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
+        let transform =
+            if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
         let sea = self.waves.as_ref().map(|waves| {
             let waves = waves.bind();
             let (sea, faults) = waves.sea();
@@ -266,7 +289,8 @@ impl BuoyancyWater {
         let mut water = self.state();
         let node = self.base();
         let interpolated = node.is_inside_tree() && node.get_tree().is_physics_interpolation_enabled();
-        let ticks = Engine::singleton().get_physics_interpolation_fraction() - f64::from(u8::from(interpolated));
+        let ticks =
+            Engine::singleton().get_physics_interpolation_fraction() - f64::from(u8::from(interpolated));
         let ahead = ticks * self.clock.step;
         water.time += ahead;
         let drift = self.clock.drift + water.current.xz().as_dvec2() * ahead;

@@ -80,9 +80,11 @@ impl Registry {
             let world = node.get_world_3d().map(|world| world.instance_id());
             self.entries.extend(read(&node).map(|water| Entry { node: node.instance_id(), world, water }));
         }
-        self.empty_for = if self.entries.is_empty() { self.empty_for.map(|s| s + tick.dt) } else { Some(0.0) };
+        self.empty_for =
+            if self.entries.is_empty() { self.empty_for.map(|s| s + tick.dt) } else { Some(0.0) };
 
-        let same = |(entry, old): (&Entry, &(_, Water))| entry.world == old.0 && entry.water.has_bounds_of(&old.1);
+        let same =
+            |(entry, old): (&Entry, &(_, Water))| entry.world == old.0 && entry.water.has_bounds_of(&old.1);
         if self.entries.len() != self.laid_out.len() || !self.entries.iter().zip(&self.laid_out).all(same) {
             self.laid_out.clear();
             self.laid_out.extend(self.entries.iter().map(|entry| (entry.world, entry.water.clone())));

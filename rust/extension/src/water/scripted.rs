@@ -23,7 +23,8 @@ struct Role {
     signature: &'static str,
 }
 
-const HEIGHT: Role = Role { property: "water_height_method", signature: "take a Vector3 and return a finite float" };
+const HEIGHT: Role =
+    Role { property: "water_height_method", signature: "take a Vector3 and return a finite float" };
 const HEIGHTS: Role = Role {
     property: "water_heights_method",
     signature: "take a PackedVector3Array and return an array of as many finite floats",
@@ -41,7 +42,13 @@ impl Role {
         problems.error(format!("{property} {name}"), text);
     }
 
-    fn call(self, node: &mut Gd<Node>, name: &StringName, argument: Variant, problems: &mut Problems) -> Option<Variant> {
+    fn call(
+        self,
+        node: &mut Gd<Node>,
+        name: &StringName,
+        argument: Variant,
+        problems: &mut Problems,
+    ) -> Option<Variant> {
         let result = node.try_call(name, &[argument]).ok();
         if result.is_none() {
             self.fail(name, "cannot be called with that one argument", problems);
@@ -59,7 +66,11 @@ impl Role {
 
 /// Whether `node` has every method that `choice` names.
 pub fn has_methods(node: &Gd<Node>, choice: &WaterChoice, problems: &mut Problems) -> bool {
-    let roles = [(HEIGHT, choice.height_method), (HEIGHTS, choice.heights_method), (VELOCITY, choice.velocity_method)];
+    let roles = [
+        (HEIGHT, choice.height_method),
+        (HEIGHTS, choice.heights_method),
+        (VELOCITY, choice.velocity_method),
+    ];
     let missing = roles.into_iter().find(|(_, name)| !name.is_empty() && !node.has_method(*name));
     if let Some((role, name)) = missing {
         role.fail(name, &format!("is not a method of \"{}\"", node.get_name()), problems);
@@ -95,9 +106,15 @@ impl Scripted {
     }
 
     /// `None` if the ocean is gone or gave a bad answer.
-    pub fn sample(&mut self, probe: &Probe, samples: &mut [WaterSample], problems: &mut Problems) -> Option<()> {
+    pub fn sample(
+        &mut self,
+        probe: &Probe,
+        samples: &mut [WaterSample],
+        problems: &mut Problems,
+    ) -> Option<()> {
         let mut node = Gd::<Node>::try_from_instance_id(self.node).ok()?;
-        let points: PackedVector3Array = probe.offsets.iter().map(|&offset| (probe.origin + offset).engine()).collect();
+        let points: PackedVector3Array =
+            probe.offsets.iter().map(|&offset| (probe.origin + offset).engine()).collect();
         let heights = self.heights_at(&mut node, &points, problems)?;
 
         if std::mem::replace(&mut self.last_origin, probe.origin).distance(probe.origin) > TELEPORT {
@@ -112,16 +129,23 @@ impl Scripted {
             for (sample, point) in samples.iter_mut().zip(points.as_slice()) {
                 let value = VELOCITY.call(&mut node, &self.velocity, point.to_variant(), problems)?;
                 let velocity = value.try_to::<Vector3>().ok().filter(|velocity| velocity.length() <= FASTEST);
-                sample.velocity = velocity.or_else(|| VELOCITY.refuse(&self.velocity, &value, problems))?.glam();
+                sample.velocity =
+                    velocity.or_else(|| VELOCITY.refuse(&self.velocity, &value, problems))?.glam();
             }
         }
         Some(())
     }
 
-    fn heights_at(&self, node: &mut Gd<Node>, points: &PackedVector3Array, problems: &mut Problems) -> Option<Vec<f32>> {
+    fn heights_at(
+        &self,
+        node: &mut Gd<Node>,
+        points: &PackedVector3Array,
+        problems: &mut Problems,
+    ) -> Option<Vec<f32>> {
         if !self.heights.is_empty() {
             let value = HEIGHTS.call(node, &self.heights, points.to_variant(), problems)?;
-            let heights = numbers(&value).filter(|all| all.len() == points.len() && all.iter().all(is_height));
+            let heights =
+                numbers(&value).filter(|all| all.len() == points.len() && all.iter().all(is_height));
             heights.or_else(|| HEIGHTS.refuse(&self.heights, &value, problems))
         } else if !self.height.is_empty() {
             let height_at = |point: &Vector3| {
@@ -141,7 +165,11 @@ fn is_height(height: &f32) -> bool {
 }
 
 fn number(value: &Variant) -> Option<f32> {
-    value.try_to::<f64>().ok().or_else(|| value.try_to::<i64>().ok().map(|whole| whole as f64)).map(|v| v as f32)
+    value
+        .try_to::<f64>()
+        .ok()
+        .or_else(|| value.try_to::<i64>().ok().map(|whole| whole as f64))
+        .map(|v| v as f32)
 }
 
 fn numbers(value: &Variant) -> Option<Vec<f32>> {

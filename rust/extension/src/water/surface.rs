@@ -87,7 +87,8 @@ impl Surface {
         let use_rings = extent.max_element() > LARGEST_EVEN_GRID && custom.is_none_or(follows_camera);
         let (grid, visible) = ((!use_rings).then_some(extent), node.is_visible_in_tree());
         let unchanged = self.shown.as_ref().is_some_and(|shown| {
-            (shown.material, shown.grid, shown.visible) == (material, grid, visible) && shown.look.equals(&look)
+            (shown.material, shown.grid, shown.visible) == (material, grid, visible)
+                && shown.look.equals(&look)
         });
         if unchanged || !water.center.is_finite() {
             return;
@@ -95,17 +96,25 @@ impl Surface {
 
         let mut server = RenderingServer::singleton();
         if self.shown.as_ref().is_none_or(|shown| shown.grid != grid) {
-            let mesh = grid.map_or_else(|| (shared(&SHARED_RINGS, surface_mesh::rings), 0.0), surface_mesh::even_grid);
+            let mesh = grid
+                .map_or_else(|| (shared(&SHARED_RINGS, surface_mesh::rings), 0.0), surface_mesh::even_grid);
             server.instance_set_base(self.instance, mesh.0.get_rid());
-            server.instance_set_scenario(self.instance, node.get_world_3d().map_or(Rid::Invalid, |w| w.get_scenario()));
+            server.instance_set_scenario(
+                self.instance,
+                node.get_world_3d().map_or(Rid::Invalid, |w| w.get_scenario()),
+            );
             self.mesh = Some(mesh);
         }
         let x_axis = Vec3::new(water.axis.x, 0.0, water.axis.y);
         let basis = Mat3::from_cols(x_axis, Vec3::Y, x_axis.cross(Vec3::Y));
-        server.instance_set_transform(self.instance, Affine3A::from_mat3_translation(basis, water.center).engine());
+        server.instance_set_transform(
+            self.instance,
+            Affine3A::from_mat3_translation(basis, water.center).engine(),
+        );
         // The rings go wherever the camera does.
         let sides = Vec2::select(water.size.cmpgt(Vec2::ZERO), water.size, Vec2::splat(40.0 * REACH));
-        let half = 0.5 * sides.extend(0.0).xzy() + water.sea.as_ref().map_or(0.0, |sea| sea.reach() as f32) + 0.1;
+        let half =
+            0.5 * sides.extend(0.0).xzy() + water.sea.as_ref().map_or(0.0, |sea| sea.reach() as f32) + 0.1;
         server.instance_set_custom_aabb(self.instance, Aabb::new((-half).engine(), (2.0 * half).engine()));
         server.instance_geometry_set_material_override(self.instance, material);
         server.instance_set_visible(self.instance, visible);
@@ -120,7 +129,9 @@ impl Surface {
 impl Look {
     fn equals(&self, other: &Self) -> bool {
         let (a, b) = (&self.water, &other.water);
-        a.has_bounds_of(b) && self.hulls == other.hulls && (a.time, a.sea_origin, &a.sea, self.color) == (b.time, b.sea_origin, &b.sea, other.color)
+        a.has_bounds_of(b)
+            && self.hulls == other.hulls
+            && (a.time, a.sea_origin, &a.sea, self.color) == (b.time, b.sea_origin, &b.sea, other.color)
     }
 }
 
@@ -152,7 +163,8 @@ pub fn feed(material: Rid, look: &Look) {
 
 /// Only a shader that places its vertices with the include's function can draw the rings.
 fn follows_camera(material: &Gd<Material>) -> bool {
-    let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|material| material.get_shader());
+    let shader =
+        material.clone().try_cast::<ShaderMaterial>().ok().and_then(|material| material.get_shader());
     shader.is_some_and(|shader| shader.get_code().contains("buoyancy_surface_point"))
 }
 
@@ -169,7 +181,10 @@ fn builtin_material() -> Gd<ShaderMaterial> {
     material
 }
 
-fn shared<T: GodotClass>(slot: &'static LocalKey<Cell<Option<InstanceId>>>, create: impl FnOnce() -> Gd<T>) -> Gd<T> {
+fn shared<T: GodotClass>(
+    slot: &'static LocalKey<Cell<Option<InstanceId>>>,
+    create: impl FnOnce() -> Gd<T>,
+) -> Gd<T> {
     let resource = slot.get().and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(create);
     slot.set(Some(resource.instance_id()));
     resource

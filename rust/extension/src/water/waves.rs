@@ -72,7 +72,9 @@ impl IResource for BuoyancyWaves {
 
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
         let Some((index, field)) = wave_list::parse(&property) else { return false };
-        let Some(wave) = self.listed.get(index).and_then(|wave| field.with(*wave, &value)) else { return false };
+        let Some(wave) = self.listed.get(index).and_then(|wave| field.with(*wave, &value)) else {
+            return false;
+        };
         match wave.checked() {
             Ok(wave) => self.edit(|waves| waves.listed[index] = wave),
             Err(error) => self.refuse(&property.to_string(), error),
@@ -140,7 +142,9 @@ impl BuoyancyWaves {
             self.refuse("wave_count", WaveError::TooMany);
         }
         // Not refused outright, so that a file with too many waves still opens with the first 64.
-        self.edit_list(|listed| listed.resize(count.clamp(0, MAX_LISTED_WAVES as i64) as usize, Wave::default()));
+        self.edit_list(|listed| {
+            listed.resize(count.clamp(0, MAX_LISTED_WAVES as i64) as usize, Wave::default())
+        });
     }
 
     #[func]
@@ -170,14 +174,37 @@ impl BuoyancyWaves {
         self.built.get_or_init(|| self.build())
     }
 
-    fn build(&self) -> (Arc<Sea>, Problems) {
-        let mut problems = Problems::default();
-        let wind = Wind {
+    pub fn create(wind: Wind, listed: &[Wave]) -> Gd<Self> {
+        let mut waves = Self::new_gd();
+        let mut fields = waves.bind_mut();
+        Wind {
+            speed: fields.wind_speed,
+            direction: fields.wind_direction,
+            spread: fields.wind_spread,
+            seed: fields.wind_seed,
+        } = wind;
+        fields.listed = listed.to_vec();
+        drop(fields);
+        waves
+    }
+
+    /// The wind as it acts, and the listed waves.
+    pub fn values(&self) -> (Wind, Vec<Wave>) {
+        (self.wind(&mut Problems::default()), self.listed.clone())
+    }
+
+    fn wind(&self, problems: &mut Problems) -> Wind {
+        Wind {
             speed: problems.mend(Wind::SPEED, self.wind_speed),
             direction: problems.mend(Wind::DIRECTION, self.wind_direction),
             spread: problems.mend(Wind::SPREAD, self.wind_spread),
             seed: self.wind_seed,
-        };
+        }
+    }
+
+    fn build(&self) -> (Arc<Sea>, Problems) {
+        let mut problems = Problems::default();
+        let wind = self.wind(&mut problems);
         let sea = Sea::new(self.listed.iter().copied().chain(wind.waves(wave_gravity())), wave_gravity());
         if sea.sharpness() > 1.0 {
             let text = format!(
@@ -208,7 +235,8 @@ impl BuoyancyWaves {
         let cause = if let WaveError::Range(fault) = error { fault.limit.name } else { &text };
         problems.error(format!("{what} {cause}"), &text);
         let path = self.base().get_path();
-        let name = || if path.is_empty() { "BuoyancyWaves".into() } else { format!("BuoyancyWaves \"{path}\"") };
+        let name =
+            || if path.is_empty() { "BuoyancyWaves".into() } else { format!("BuoyancyWaves \"{path}\"") };
         self.reporter.tell(&problems, name);
     }
 }

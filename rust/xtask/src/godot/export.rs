@@ -34,7 +34,11 @@ pub fn export(godot: &Godot, project: &Path, folder: &Path) -> Result<(PathBuf, 
     files::write(&project.join("export_presets.cfg"), preset)?;
     fs::create_dir_all(folder)?;
     let mut command = godot.command(project);
-    let output = command.args(["--headless", "--export-release", "game"]).arg(folder.join(name)).stdin(Stdio::null()).output()?;
+    let output = command
+        .args(["--headless", "--export-release", "game"])
+        .arg(folder.join(name))
+        .stdin(Stdio::null())
+        .output()?;
     let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     ensure!(
         output.status.success() && folder.join(name).exists(),

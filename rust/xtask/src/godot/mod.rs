@@ -20,7 +20,8 @@ const REMEDY: &str = "Install Godot 4.4 or later from https://godotengine.org/do
                       PATH as `godot` or set GODOT to the path of the program";
 
 /// Our name for each, and Godot's.
-pub const PHYSICS_ENGINES: [(&str, &str); 2] = [("jolt", "Jolt Physics"), ("godot_physics", "GodotPhysics3D")];
+pub const PHYSICS_ENGINES: [(&str, &str); 2] =
+    [("jolt", "Jolt Physics"), ("godot_physics", "GodotPhysics3D")];
 
 /// A Godot editor that is new enough.
 #[derive(Clone, Debug)]

@@ -51,7 +51,9 @@ fn place(grid: &Grid, crossings: &Crossings, inside: &[bool], cell: [usize; 3]) 
     let origin = grid.position(cell);
     let size = (grid.position(cell.map(|step| step + 1)) - origin).max(Vec3::splat(1e-9));
     let (mut matrix, mut target, mut sum, mut count) = (Mat3::ZERO, Vec3::ZERO, Vec3::ZERO, 0.0);
-    for (axis, (u, v)) in (0..3).flat_map(|axis| [(0, 0), (0, 1), (1, 0), (1, 1)].map(|corner| (axis, corner))) {
+    for (axis, (u, v)) in
+        (0..3).flat_map(|axis| [(0, 0), (0, 1), (1, 0), (1, 1)].map(|corner| (axis, corner)))
+    {
         let mut start = cell;
         start[(axis + 1) % 3] += u;
         start[(axis + 2) % 3] += v;

@@ -26,7 +26,8 @@ impl<'a> Crossings<'a> {
             let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
             for (id, triangle) in (0..).zip(triangles) {
                 cast(triangle, axis, [&grid.nodes[u], &grid.nodes[v]], |[row, column], at| {
-                    let step = grid.nodes[axis].partition_point(|&node| node <= at).clamp(1, grid.side - 1) - 1;
+                    let step =
+                        grid.nodes[axis].partition_point(|&node| node <= at).clamp(1, grid.side - 1) - 1;
                     let edge = &mut edges[row * strides[u] + column * strides[v] + step * strides[axis]];
                     if at < edge.first.0 {
                         edge.first = (at, id);
@@ -59,7 +60,8 @@ pub(in crate::hull) fn cast(
     corners.sort_by(|a, b| a.x.total_cmp(&b.x));
     let [a, b, c] = corners;
     let between = |lines: &[f32], from: f64, to: f64| {
-        lines.partition_point(|&line| f64::from(line) < from)..lines.partition_point(|&line| f64::from(line) < to)
+        lines.partition_point(|&line| f64::from(line) < from)
+            ..lines.partition_point(|&line| f64::from(line) < to)
     };
     // Ranges are half open and both triangles work out a shared edge alike, so no ray slips between.
     for row in between(lines[0], a.x, c.x) {

@@ -49,7 +49,11 @@ pub(super) fn inside(grid: &Grid, crossings: &Crossings) -> Vec<bool> {
         }
         grid.inner_nodes().map(|node| grid.index(node)).for_each(|node| {
             let walls = (blocked[node] & WALLS).count_ones();
-            inside[node] |= if blocked[node] & FLOOR != 0 { walls >= 3 } else { walls == 4 && odd[node].count_ones() >= 3 };
+            inside[node] |= if blocked[node] & FLOOR != 0 {
+                walls >= 3
+            } else {
+                walls == 4 && odd[node].count_ones() >= 3
+            };
         });
         close_slits(grid, crossings, &mut inside);
     }
@@ -70,7 +74,8 @@ fn close_slits(grid: &Grid, crossings: &Crossings, inside: &mut [bool]) {
             if !inside[start] || inside[start + stride] {
                 continue;
             }
-            let ahead = (1..=(WIDEST_SLIT + 1).min(grid.side - 1 - node[axis])).map(|step| start + step * stride);
+            let ahead =
+                (1..=(WIDEST_SLIT + 1).min(grid.side - 1 - node[axis])).map(|step| start + step * stride);
             let mut open = ahead.take_while(|&next| crossings.on(axis, next - stride).is_none());
             if let Some(end) = open.find(|&next| inside[next]) {
                 (start..end).step_by(stride).for_each(|between| inside[between] = true);
@@ -82,7 +87,9 @@ fn close_slits(grid: &Grid, crossings: &Crossings, inside: &mut [bool]) {
 /// The first layer above the widest that is much narrower than it.
 fn deck_layer(areas: &[f32]) -> usize {
     let widest = (0..areas.len()).max_by(|&a, &b| areas[a].total_cmp(&areas[b])).unwrap_or(0);
-    (widest..areas.len()).find(|&layer| areas[layer] < SUPERSTRUCTURE_SHARE * areas[widest]).unwrap_or(areas.len())
+    (widest..areas.len())
+        .find(|&layer| areas[layer] < SUPERSTRUCTURE_SHARE * areas[widest])
+        .unwrap_or(areas.len())
 }
 
 /// Calls `visit` with each look's bit and axis, and the nodes of one line from the far end inward.
@@ -93,7 +100,9 @@ fn for_each_ray(grid: &Grid, mut visit: impl FnMut(u8, usize, &[usize])) {
         for row in 1..grid.side - 1 {
             for column in 1..grid.side - 1 {
                 ray.clear();
-                ray.extend((0..grid.side).map(|step| row * u.max(v) + column * u.min(v) + step * strides[axis]));
+                ray.extend(
+                    (0..grid.side).map(|step| row * u.max(v) + column * u.min(v) + step * strides[axis]),
+                );
                 if backward {
                     ray.reverse();
                 }
@@ -113,7 +122,8 @@ fn without_thin_parts(grid: &Grid, inside: Vec<bool>) -> Vec<bool> {
         block.iter().for_each(|step| kept[node + step] = true);
     }
     for _ in 0..2 {
-        let touches = |node: usize| !kept[node] && [x, y, z].iter().any(|step| kept[node + step] || kept[node - step]);
+        let touches =
+            |node: usize| !kept[node] && [x, y, z].iter().any(|step| kept[node + step] || kept[node - step]);
         let next: Vec<usize> = nodes.iter().copied().filter(|&node| touches(node)).collect();
         next.into_iter().for_each(|node| kept[node] = true);
     }

@@ -39,7 +39,8 @@ impl Grid {
             let walls = &self.walls[axis];
             // The bulk may end anywhere in the next cell.
             let spans = walls.windows(2).zip(areas.windows(3)).map(|(ends, near)| {
-                let height = if axis == 1 { (ends[0] - walls[0]) / (walls[walls.len() - 1] - walls[0]) } else { 0.0 };
+                let height =
+                    if axis == 1 { (ends[0] - walls[0]) / (walls[walls.len() - 1] - walls[0]) } else { 0.0 };
                 let wish = near[0].max(near[1]).max(near[2]).sqrt() / (height + KEEL_BIAS);
                 (ends[0], ends[1], wish * (ends[1] - ends[0]))
             });
@@ -48,7 +49,8 @@ impl Grid {
                 return spread(spans, (low, high), cells);
             }
             let reach = (high - keel).max(keel - low);
-            let both = spans.flat_map(|(a, b, weight)| [(a, b, weight), (2.0 * keel - b, 2.0 * keel - a, weight)]);
+            let both =
+                spans.flat_map(|(a, b, weight)| [(a, b, weight), (2.0 * keel - b, 2.0 * keel - a, weight)]);
             spread(both, (keel - reach, keel + reach), cells)
         }))
     }

@@ -12,8 +12,8 @@ mod simplify;
 
 use glam::{Affine3A, Vec3};
 
-pub(super) use crossings::cast;
 use crossings::Crossings;
+pub(super) use crossings::cast;
 use grid::Grid;
 
 use super::solid::bounds;
@@ -59,7 +59,10 @@ impl Solid {
 }
 
 /// The bounds of `points`, if a hull can be made of them. `count` is what the limit applies to.
-pub(super) fn check(points: impl Iterator<Item = Vec3> + Clone, count: usize) -> Result<(Vec3, Vec3), HullError> {
+pub(super) fn check(
+    points: impl Iterator<Item = Vec3> + Clone,
+    count: usize,
+) -> Result<(Vec3, Vec3), HullError> {
     if count == 0 {
         return Err(HullError::Empty);
     }
@@ -95,7 +98,8 @@ fn with_mirror_image(mut half: Solid) -> Solid {
         })
         .collect();
     half.triangles.retain(|triangle| triangle.iter().any(|&corner| twins[corner as usize] != corner));
-    let images: Vec<_> = half.triangles.iter().map(|&[a, b, c]| [a, c, b].map(|i| twins[i as usize])).collect();
+    let images: Vec<_> =
+        half.triangles.iter().map(|&[a, b, c]| [a, c, b].map(|i| twins[i as usize])).collect();
     half.triangles.extend(images);
     half
 }

@@ -170,12 +170,14 @@ impl Surface {
     }
 
     fn would_fold(&self, edge: [u32; 2], position: DVec3) -> bool {
-        self.around_edge(edge).filter(|triangle| !edge.iter().all(|end| triangle.contains(end))).any(|triangle| {
-            let before = self.corners(triangle);
-            let after = [0, 1, 2].map(|i| if edge.contains(&triangle[i]) { position } else { before[i] });
-            let (before, after) = (area_vector(before), area_vector(after));
-            before.dot(after) < 0.2 * before.length() * after.length() && before.length() > 0.01
-        })
+        self.around_edge(edge).filter(|triangle| !edge.iter().all(|end| triangle.contains(end))).any(
+            |triangle| {
+                let before = self.corners(triangle);
+                let after = [0, 1, 2].map(|i| if edge.contains(&triangle[i]) { position } else { before[i] });
+                let (before, after) = (area_vector(before), area_vector(after));
+                before.dot(after) < 0.2 * before.length() * after.length() && before.length() > 0.01
+            },
+        )
     }
 
     fn collapse(&mut self, [a, b]: [u32; 2], position: DVec3) {
@@ -206,7 +208,9 @@ impl Surface {
         for (position, &id) in ids.iter().enumerate() {
             let Some([a, b, c]) = self.triangles[id as usize] else { continue };
             let opposites = [[a, c, b], [c, b, a], [b, a, c]].map(Some);
-            if let Some(&twin) = ids[..position].iter().find(|&&id| opposites.contains(&self.triangles[id as usize])) {
+            if let Some(&twin) =
+                ids[..position].iter().find(|&&id| opposites.contains(&self.triangles[id as usize]))
+            {
                 (self.triangles[id as usize], self.triangles[twin as usize]) = (None, None);
                 self.count -= 2;
             }

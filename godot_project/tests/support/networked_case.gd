@@ -1,0 +1,88 @@
+extends "case.gd"
+## The base of suites with several peers. Each has a world, a multiplayer and an ENet socket of its
+## own, and each client goes through a relay.
+
+const Relay = preload("relay.gd")
+## ENet measures in real time, so the game may run only this much faster than that.
+const HASTE = 4.0
+
+var haste = HASTE
+## The speed and the rate of turn at which the host's boat is held, if any.
+var cruise = null
+var host
+
+var _due = 0.0
+
+
+func _physics_process(_delta):
+	_due = maxf(_due + 1e6 / 60 / haste, Time.get_ticks_usec() - 1e5)
+	OS.delay_usec(maxi(0, int(_due) - Time.get_ticks_usec()))
+	if cruise:
+		var ahead = -host.boat.global_basis.z.slide(Vector3.UP).normalized() * cruise[0]
+		host.boat.linear_velocity = Vector3(ahead.x, host.boat.linear_velocity.y, ahead.z)
+		host.boat.angular_velocity.y = cruise[1]
+
+
+func add_peer(enet):
+	var view = add(SubViewport.new(), {own_world_3d = true})
+	var api = SceneMultiplayer.new()
+	get_tree().set_multiplayer(api, view.get_path())
+	api.multiplayer_peer = enet
+	var water = add(BuoyancyWater.new(), {name = "Sea"}, view)
+	var boat = add_motor_boat()
+	boat.reparent(view)
+	var sync = add(BoatSync.new(), {name = "Sync"}, boat)
+	return {view = view, api = api, enet = enet, water = water, boat = boat, sync = sync}
+
+
+func start_host():
+	var enet = ENetMultiplayerPeer.new()
+	enet.set_bind_ip(Relay.LOOPBACK)
+	enet.create_server(0)
+	if haste > 1:
+		# ENet would take the uneven pace of a hastened game for congestion, and drop packets itself.
+		enet.peer_connected.connect(func(id): host.enet.get_peer(id).throttle_configure(5000, 32, 0))
+	host = add_peer(enet)
+	host.port = enet.host.get_local_port()
+
+
+func join(port = host.port):
+	var relay = add(Relay.new(port, get_child_count()))
+	var enet = ENetMultiplayerPeer.new()
+	enet.create_client(Relay.LOOPBACK, relay.port)
+	var peer = add_peer(enet).merged({relay = relay, id = enet.get_unique_id()})
+	for i in 3000:
+		await ticks(1)
+		if peer.boat.freeze and peer.api.get_peers().size() > 0 and relay.downstream > 600:
+			break
+	await seconds(2)
+	return peer
+
+
+## The same character on each peer. It belongs to `owner_peer`, and only there does it move itself.
+func add_player(peers, owner_peer, at):
+	var copies = []
+	for peer in peers:
+		var walker = add_walker(peer.boat.to_global(at))
+		walker.name = "Player%d" % owner_peer.api.get_unique_id()
+		walker.reparent(peer.view)
+		walker.set_multiplayer_authority(owner_peer.api.get_unique_id())
+		walker.set_physics_process(peer == owner_peer)
+		copies.append(walker)
+	return copies
+
+
+## Where a track of [water time, position] rows is at that water time.
+func on_track(track, time):
+	var after = clampi(track.bsearch_custom([time], func(a, b): return a[0] < b[0]), 1, track.size() - 1)
+	return track[after - 1][1].lerp(track[after][1], inverse_lerp(track[after - 1][0], track[after][0], time))
+
+
+func check_follows(shown, track):
+	var miss = 0.0
+	var snap = 0.0
+	for i in range(2, shown.size()):
+		miss = maxf(miss, shown[i][1].distance_to(on_track(track, shown[i][0])))
+		snap = maxf(snap, (shown[i][1] - 2 * shown[i - 1][1] + shown[i - 2][1]).length())
+	check_between(miss, 0, 0.05, "the distance from the host's track at the same water time")
+	check_between(snap, 0, 0.02, "the greatest change of step")

@@ -1,0 +1,53 @@
+//! The state of a body or a water in full precision, for save games.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::packet::{are_sound, decode, encode};
+use super::{DecodeError, Kinematics, Weather};
+use crate::water::{TIME, Wave};
+
+/// Stored as a version byte and then postcard. New kinds go at the end, and no field may move.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Saved {
+    /// Its velocity is that of the centre of mass.
+    Body(Kinematics),
+    /// A water.
+    Water(SavedWater),
+}
+
+/// All that a water's waves follow from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedWater {
+    /// Seconds.
+    pub time: f64,
+    /// Where the world's origin lies on the sea.
+    pub sea_origin: DVec2,
+    /// The wind and the current.
+    pub weather: Weather,
+    /// The waves that are listed by hand.
+    pub listed: Vec<Wave>,
+}
+
+impl Saved {
+    /// Its bytes.
+    pub fn encode(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    /// Reads what [`Self::encode`] wrote.
+    pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let saved = decode(bytes)?;
+        let sound = match &saved {
+            Self::Body(kinematics) => kinematics.is_sound(),
+            Self::Water(SavedWater { time, sea_origin, weather, listed }) => {
+                TIME.check(*time).is_ok()
+                    && sea_origin.abs().cmple(DVec2::splat(1e15)).all()
+                    && weather.is_sound()
+                    && are_sound(listed)
+            }
+        };
+        if sound { Ok(saved) } else { Err(DecodeError::OutOfRange) }
+    }
+}
