@@ -34,12 +34,16 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _physics_process(_delta: float) -> void:
-	var me: Player = null if _menu.visible else get_node_or_null("Players/%d" % multiplayer.get_unique_id())
+	var me: Player = (
+		null if _menu.visible else get_node_or_null("Players/%d" % multiplayer.get_unique_id())
+	)
 	if me:
 		me.can_walk = _sync.helm_peer != multiplayer.get_unique_id()
 		if not me.can_walk:
 			_sync.throttle = Input.get_axis("move_back", "move_forward")
-			_sync.steering = move_toward(_sync.steering, Input.get_axis("move_left", "move_right"), 0.05)
+			_sync.steering = move_toward(
+				_sync.steering, Input.get_axis("move_left", "move_right"), 0.05
+			)
 	# On the host this drives the boat. Elsewhere it only turns the motor that is drawn.
 	_thruster.throttle = _sync.throttle
 	_outboard.rotation.y = _sync.steering * FULL_LOCK

@@ -43,7 +43,10 @@ func _process(_delta: float) -> void:
 		var draft: float = _water.get_water_height(boat.global_position) - boat.global_position.y
 		var heel: float = rad_to_deg(asin(absf(boat.global_basis.x.y)))
 		var speed: float = boat.linear_velocity.slide(Vector3.UP).length()
-		_gauges.text += "\nDraft  %d mm\nHeel  %.1f°\nSpeed  %.1f m/s" % [maxf(draft, 0.0) * 1000.0, heel, speed]
+		_gauges.text += (
+			"\nDraft  %d mm\nHeel  %.1f°\nSpeed  %.1f m/s"
+			% [maxf(draft, 0.0) * 1000.0, heel, speed]
+		)
 
 
 func _use() -> void:

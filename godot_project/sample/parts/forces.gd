@@ -56,6 +56,8 @@ func _stroke(from: Vector3, to: Vector3, color: Color, from_width: float, to_wid
 	var sight: Vector3 = from - get_viewport().get_camera_3d().global_position
 	var side: Vector3 = sight.cross(to - from).normalized() * sight.length() * 0.0015
 	_lines.surface_set_color(color)
-	for corner: Vector2 in [Vector2(0, -1), Vector2(0, 1), Vector2.ONE, Vector2(0, -1), Vector2.ONE, Vector2(1, -1)]:
+	for corner: Vector2 in [
+		Vector2(0, -1), Vector2(0, 1), Vector2.ONE, Vector2(0, -1), Vector2.ONE, Vector2(1, -1)
+	]:
 		var width: float = lerpf(from_width, to_width, corner.x)
 		_lines.surface_add_vertex(from.lerp(to, corner.x) + side * width * corner.y)

@@ -19,7 +19,9 @@ func _physics_process(delta: float) -> void:
 		input.y = Input.get_axis("move_back", "move_forward")
 	thruster.throttle = input.y
 	wash.emitting = thruster.get_force().length() > 0.2 * thruster.max_thrust
-	outboard.rotation.y = move_toward(outboard.rotation.y, input.x * FULL_LOCK, STEERING_RATE * delta)
+	outboard.rotation.y = move_toward(
+		outboard.rotation.y, input.x * FULL_LOCK, STEERING_RATE * delta
+	)
 
 
 func take(player: Player) -> void:

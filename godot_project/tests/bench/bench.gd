@@ -1,10 +1,12 @@
 extends "../support/case.gd"
 ## Times each case in turn, round after round, and prints microseconds per body and tick as JSON.
-## `cargo xtask bench` runs it and makes the table. Arguments name the cases to run; none is all.
+## `cargo xtask bench` runs it and makes the table. Arguments name the cases to run, or are
+## `weigh KIND`.
 
 const Reference = preload("../support/reference_body.gd")
 const WavyReference = preload("wavy_reference_body.gd")
 const ROUNDS = 5
+const ROUNDS_OF_MANY = 3
 const SAMPLES = 2
 ## A whole cycle of the rarest thing that a body does.
 const TICKS = 64
@@ -15,6 +17,7 @@ const CASES = {
 	floaters_flat = ["floaters", "flat", 1000],
 	script_waves = ["script", "waves", 1000],
 	floaters_waves = ["floaters", "waves", 1000],
+	bare_model = ["model", "waves", 1000],
 	hull_waves = ["hull", "waves", 1000],
 	bare_asleep = ["bare", "asleep", 1000],
 	floaters_asleep = ["floaters", "asleep", 1000],
@@ -25,24 +28,11 @@ const CASES = {
 var _shape = box(Vector3(1.6, 0.6, 2.4))
 var _model = made(SphereMesh.new(), {radial_segments = 24, rings = 12})
 var _water
-## Kept, so that the timed bodies do not fill the holes that these would leave.
-var _weighed = []
 
 
 func _ready():
-	var results = {}
-	var names = Array(OS.get_cmdline_user_args()) if OS.get_cmdline_user_args() else CASES.keys()
-	# First, while the allocator has nothing freed to hand out again.
-	var bytes = {} if OS.get_cmdline_user_args() else await weigh()
-	# Each is built once. Building them anew would scatter later rounds over the heap.
-	var levels = names.map(func(case): return callv("build", CASES[case]))
-	for i in ROUNDS:
-		for kind in bytes:
-			results.get_or_add("bytes_" + kind, []).append(bytes[kind])
-		for index in names.size():
-			results.get_or_add(names[index], []).append(await time(levels[index], CASES[names[index]]))
-	for level in levels + _weighed:
-		level.free()
+	var arguments = Array(OS.get_cmdline_user_args())
+	var results = await weigh(arguments[1]) if "weigh" in arguments else await time_all(arguments)
 	print("RESULTS: ", JSON.stringify(results))
 	get_tree().quit()
 
@@ -52,25 +42,29 @@ func _physics_process(_delta):
 		WavyReference.time = _water.time
 
 
-## The resident bytes that one more body of each kind takes.
-func weigh():
-	_water = add_water({waves = eight_waves()})
-	var bytes = {}
-	for kind in ["bare", "floaters", "hull"]:
-		for count in [100, 3000]:
-			var before = resident_bytes()
-			for i in count:
-				var body = make("floaters" if kind == "hull" else kind, "waves")
-				add(MeshInstance3D.new(), {name = "Model", mesh = _model}, body)
-				body.set("lift_model", int(kind == "hull"))
-				body.set("hull_mesh", ^"Model")
-				add(body, {mass = 400, position = berth(), can_sleep = false})
-			await ticks(16)
-			bytes[kind] = (resident_bytes() - before) / float(count)
-	for child in get_children():
-		remove_child(child)
-		_weighed.append(child)
-	return bytes
+## The resident bytes that a body of this kind takes. Only a new process can tell.
+func weigh(kind):
+	await ticks(2)
+	var before = resident_bytes()
+	add_child(build(kind, "waves", 5000))
+	await ticks(70)
+	return {"bytes_" + kind: [(resident_bytes() - before) / 5000.0]}
+
+
+func time_all(arguments):
+	var names = arguments if arguments else CASES.keys()
+	# Each is built once. Building them anew would scatter later rounds over the heap.
+	var levels = names.map(func(case): return callv("build", CASES[case]))
+	var results = {}
+	for i in ROUNDS:
+		for index in names.size():
+			if CASES[names[index]][2] == 1000 or i < ROUNDS_OF_MANY:
+				results.get_or_add(names[index], []).append(
+					await time(levels[index], CASES[names[index]])
+				)
+	for level in levels:
+		level.free()
+	return results
 
 
 func build(kind, water, count):
@@ -104,7 +98,7 @@ func time(level, case):
 func make(kind, water):
 	var body
 	match kind:
-		"bare":
+		"bare", "model":
 			body = made(RigidBody3D.new(), {gravity_scale = 0.0})
 			# Moving a little, as the others do.
 			body.linear_velocity.y = 0.0 if water == "asleep" else 0.01
@@ -114,13 +108,17 @@ func make(kind, water):
 		"floaters":
 			body = made(BuoyantBody.new(), {floating_power = 4900})
 		"hull":
-			body = made(BuoyantBody.new(), {lift_model = BuoyantBody.LIFT_HULL, hull_mesh = ^"Model"})
+			body = made(
+				BuoyantBody.new(), {lift_model = BuoyantBody.LIFT_HULL, hull_mesh = ^"Model"}
+			)
 	add_shape(body, _shape)
-	if kind == "hull":
+	if kind in ["hull", "model"]:
 		add(MeshInstance3D.new(), {name = "Model", mesh = _model, scale = _shape.size}, body)
 		return body
 	for point in corners(0.46, -0.3, 0.7):
-		var marker = add(Marker3D.new(), {name = "F%d" % body.get_child_count(), position = point}, body)
+		var marker = add(
+			Marker3D.new(), {name = "F%d" % body.get_child_count(), position = point}, body
+		)
 		if kind != "bare":
 			body.floaters.append(NodePath(marker.name))
 	return body
@@ -136,6 +134,8 @@ func eight_waves():
 		var amplitude = 0.006 * wavelength
 		waves.add_wave(wavelength, amplitude, direction)
 		var k = TAU / wavelength
-		WavyReference.waves.append(Vector4(k * direction.x, k * direction.y, amplitude, sqrt(GRAVITY * k)))
+		WavyReference.waves.append(
+			Vector4(k * direction.x, k * direction.y, amplitude, sqrt(GRAVITY * k))
+		)
 		WavyReference.sways.append(direction * amplitude)
 	return waves

@@ -37,7 +37,9 @@ func test_fields_are_hidden_or_read_only_when_they_do_not_apply():
 	var body = await edit(make_body())
 	for property in ["linear_damp", "linear_damp_mode", "angular_damp", "angular_damp_mode"]:
 		check(usage(body, property) & PROPERTY_USAGE_READ_ONLY, property + " is read-only")
-	for row in [["rest_depth", 0.2, "floating_power"], ["drag_preset", BuoyancyDragPreset.new(), "air_drag"]]:
+	for row in [
+		["rest_depth", 0.2, "floating_power"], ["drag_preset", BuoyancyDragPreset.new(), "air_drag"]
+	]:
 		check(usage(body, row[2]) & PROPERTY_USAGE_EDITOR, row[2] + " is shown")
 		body.set(row[0], row[1])
 		check(not usage(body, row[2]) & PROPERTY_USAGE_EDITOR, row[2] + " is hidden")

@@ -8,7 +8,11 @@ var _level
 func edit_raft(properties = {}):
 	_level = Node3D.new()
 	add(BuoyancyWater.new(), {name = "Sea", position = Vector3(0, 2, 0)}, _level)
-	add(make_body(RAFT_SIZE), {name = "Raft", mass = 400, lift_model = BuoyantBody.LIFT_HULL}.merged(properties, true), _level)
+	add(
+		make_body(RAFT_SIZE),
+		{name = "Raft", mass = 400, lift_model = BuoyantBody.LIFT_HULL}.merged(properties, true),
+		_level
+	)
 	_level = await edit(_level)
 	EditorInterface.inspect_object(_level.get_node("Raft"))
 	await wait(0.3)
@@ -31,7 +35,12 @@ func press(text):
 
 
 func use_shortcut(key, with_shift):
-	var settings = {keycode = key, pressed = true, command_or_control_autoremap = true, shift_pressed = with_shift}
+	var settings = {
+		keycode = key,
+		pressed = true,
+		command_or_control_autoremap = true,
+		shift_pressed = with_shift
+	}
 	get_viewport().push_input(made(InputEventKey.new(), settings))
 	await wait(0.3)
 
@@ -58,12 +67,20 @@ func test_the_readout_and_the_warnings_follow_edits():
 	var raft = await edit_raft()
 	# GM = KB + BM - KG = 0.025 + 4 / (12 * 0.05) - 0.3.
 	var titles = ["Draft", "Trim", "Heel", "Metacentric Height", "Spare Load"]
-	check_equal(titles.map(figure), ["0.050 m", "level", "level", "6.39 m", "4400.0 kg"], "the figures")
+	check_equal(
+		titles.map(figure), ["0.050 m", "level", "level", "6.39 m", "4400.0 kg"], "the figures"
+	)
 	check_warning(raft, [])
 	raft.get_child(0).shape.size.z = 2
 	await wait(0.5)
 	check_equal(figure("Draft"), "0.100 m", "the draft of a shorter raft")
-	made(raft, {center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM, center_of_mass = Vector3(0.1, 0, 0)})
+	made(
+		raft,
+		{
+			center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM,
+			center_of_mass = Vector3(0.1, 0, 0)
+		}
+	)
 	await wait(0.5)
 	check_equal(figure("Heel"), "1.9° to starboard", "the heel")
 	raft.center_of_mass.y = 4
@@ -81,10 +98,21 @@ func test_created_floaters_have_the_hulls_stiffness_and_survive_a_reload():
 	saved()
 	var copy = ResourceLoader.load(scene_path, "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
 	var raft = copy.get_node("Raft")
-	check_equal([raft.lift_model, raft.floaters.size(), raft.get_child_count()], [0, 4, 5], "the model and counts")
-	check_near(raft.get_node(raft.floaters[3]).position, Vector3(0.577, -0.3, 1.155), 0.003, "a floater")
+	check_equal(
+		[raft.lift_model, raft.floaters.size(), raft.get_child_count()],
+		[0, 4, 5],
+		"the model and counts"
+	)
+	check_near(
+		raft.get_node(raft.floaters[3]).position, Vector3(0.577, -0.3, 1.155), 0.003, "a floater"
+	)
 	var pose = raft.get_rest_pose()
-	check_near(Vector3(pose.draft, pose.metacentric_height, pose.spare_load / 1000), Vector3(0.05, 6.392, 4.4), 0.01, "its figures")
+	check_near(
+		Vector3(pose.draft, pose.metacentric_height, pose.spare_load / 1000),
+		Vector3(0.05, 6.392, 4.4),
+		0.01,
+		"its figures"
+	)
 	copy.free()
 
 
@@ -98,7 +126,12 @@ func test_the_mass_is_set_for_a_draft():
 		readout().find_children("*", "SpinBox", true, false)[0].value = row[1]
 		await press_undo_and_redo("Set Mass for Draft")
 		check_near(raft.mass, row[2], 0.5, "the mass")
-	made(raft, floaters.merged({rest_depth = 0.1, center_of_mass_mode = 1, center_of_mass = Vector3(0, -0.5, 0)}))
+	made(
+		raft,
+		floaters.merged(
+			{rest_depth = 0.1, center_of_mass_mode = 1, center_of_mass = Vector3(0, -0.5, 0)}
+		)
+	)
 	await wait(0.3)
 	readout().find_children("*", "SpinBox", true, false)[0].value = 0.25
 	await press_undo_and_redo("Set Mass for Draft")
@@ -121,17 +154,28 @@ func test_every_node_has_a_gizmo_and_an_icon_and_saving_changes_nothing():
 	EditorInterface.reload_scene_from_path(scene_path)
 	await wait(1.0)
 	check_equal(saved(), before, "the scene after opening and saving")
-	var nodes = EditorInterface.get_edited_scene_root().find_children("*").filter(func(node): return node.get_class().begins_with("B"))
+	var nodes = EditorInterface.get_edited_scene_root().find_children("*").filter(
+		func(node): return node.get_class().begins_with("B")
+	)
 	check_equal(nodes.map(has_our_gizmo), [true, true, true, true], "the gizmos")
 	var config = ConfigFile.new()
 	config.load("res://addons/buoyancy/buoyancy.gdextension")
 	for each in ClassDB.get_class_list():
-		if ClassDB.class_get_api_type(each) == ClassDB.API_EXTENSION and ClassDB.can_instantiate(each) and "Internal" not in each:
-			check(load("res://addons/buoyancy/" + config.get_value("icons", each)) is Texture2D, each + " has an icon")
+		if (
+			ClassDB.class_get_api_type(each) == ClassDB.API_EXTENSION
+			and ClassDB.can_instantiate(each)
+			and "Internal" not in each
+		):
+			check(
+				load("res://addons/buoyancy/" + config.get_value("icons", each)) is Texture2D,
+				each + " has an icon"
+			)
 
 
 func has_our_gizmo(node):
-	return node.get_gizmos().any(func(gizmo): return gizmo.get_plugin().get_class() == "BuoyancyGizmos")
+	return node.get_gizmos().any(
+		func(gizmo): return gizmo.get_plugin().get_class() == "BuoyancyGizmos"
+	)
 
 
 func test_a_hot_reload_keeps_the_settings_and_the_tools():
@@ -139,7 +183,9 @@ func test_a_hot_reload_keeps_the_settings_and_the_tools():
 	_level.get_node("Sea").waves = make_waves([[5.0, 0.1, Vector2.UP]])
 	var before = saved()
 	for i in 2:
-		var status = GDExtensionManager.reload_extension("res://addons/buoyancy/buoyancy.gdextension")
+		var status = GDExtensionManager.reload_extension(
+			"res://addons/buoyancy/buoyancy.gdextension"
+		)
 		check_equal(status, GDExtensionManager.LOAD_STATUS_OK, "the reload")
 		await wait(1.0)
 	check_equal(saved(), before, "the scene")

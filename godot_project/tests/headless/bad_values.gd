@@ -38,11 +38,22 @@ func abuse(model, choose):
 		for value in VALUES:
 			object.set(property.name, as_type(value, property.type))
 			await ticks(10)
-			check(boat.transform.is_finite() and boat.linear_velocity.is_finite(), "%s = %s" % [property.name, value])
+			check(
+				boat.transform.is_finite() and boat.linear_velocity.is_finite(),
+				"%s = %s" % [property.name, value]
+			)
 		object.set(property.name, before)
 		boat.get_node("Thruster").throttle = 0.0
 		await ticks(2)
-		made(boat, {transform = Transform3D(Basis(), Vector3(0, 0.3, 0)), mass = 400, linear_velocity = Vector3.ZERO, angular_velocity = Vector3.ZERO})
+		made(
+			boat,
+			{
+				transform = Transform3D(Basis(), Vector3(0, 0.3, 0)),
+				mass = 400,
+				linear_velocity = Vector3.ZERO,
+				angular_velocity = Vector3.ZERO
+			}
+		)
 		made(walker, {position = Vector3(0, 0.65, 0), velocity = Vector3.ZERO})
 		await seconds(6)
 		check_near(raft_draft(boat), 0.06, 0.002, "the draft once %s is mended" % property.name)
@@ -70,6 +81,10 @@ func test_the_water_and_its_waves():
 func test_the_parts_and_the_rider():
 	allow_messages(["BoatThruster", "would launch"])
 	allow_messages(["BoatRider", "outweighs"])
-	await abuse(BuoyantBody.LIFT_FLOATERS, func(boat, _water, _walker): return boat.get_node("Thruster"))
+	await abuse(
+		BuoyantBody.LIFT_FLOATERS, func(boat, _water, _walker): return boat.get_node("Thruster")
+	)
 	await abuse(BuoyantBody.LIFT_HULL, func(boat, _water, _walker): return boat.get_node("Rudder"))
-	await abuse(BuoyantBody.LIFT_FLOATERS, func(_boat, _water, walker): return walker.get_node("Rider"))
+	await abuse(
+		BuoyantBody.LIFT_FLOATERS, func(_boat, _water, walker): return walker.get_node("Rider")
+	)

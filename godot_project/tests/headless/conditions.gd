@@ -44,7 +44,12 @@ func test_ten_kilometres_from_the_origin():
 	water.waves = make_waves([[60.0, 0.3, Vector2.ONE]])
 	await seconds(10)
 	for raft in rafts:
-		check_near(water.get_water_height(raft.position) - raft.position.y, -0.24, 0.015, "its place on a long wave")
+		check_near(
+			water.get_water_height(raft.position) - raft.position.y,
+			-0.24,
+			0.015,
+			"its place on a long wave"
+		)
 
 
 func test_each_world_has_its_own_water():
@@ -73,12 +78,20 @@ func test_under_a_scaled_parent_it_floats_as_it_predicts():
 func test_areas_that_override_gravity_or_damping():
 	add_level()
 	var rafts = add_rafts()
-	var area = add_area({gravity_space_override = Area3D.SPACE_OVERRIDE_REPLACE, gravity = GRAVITY / 2})
+	var area = add_area(
+		{gravity_space_override = Area3D.SPACE_OVERRIDE_REPLACE, gravity = GRAVITY / 2}
+	)
 	made(area, {linear_damp_space_override = Area3D.SPACE_OVERRIDE_REPLACE, linear_damp = 50})
 	await seconds(10)
 	check_near(raft_draft(rafts[0]), 0.025, 0.001, "the draft on floaters of a fixed power")
-	check_near(raft_draft(rafts[1]), 0.05, 0.001, "the hull's draft, since the water is lighter too")
-	check_equal(PhysicsServer3D.body_get_direct_state(rafts[0].get_rid()).total_linear_damp, 3.0, "the damping")
+	check_near(
+		raft_draft(rafts[1]), 0.05, 0.001, "the hull's draft, since the water is lighter too"
+	)
+	check_equal(
+		PhysicsServer3D.body_get_direct_state(rafts[0].get_rid()).total_linear_damp,
+		3.0,
+		"the damping"
+	)
 	for raft in rafts:
 		expect_message([raft.name, "gravity", "does not point down"])
 	area.gravity_direction = Vector3(1, -0.5, 0).normalized()
@@ -87,7 +100,9 @@ func test_areas_that_override_gravity_or_damping():
 
 func test_a_level_loads_and_is_built_on_another_thread():
 	var path = "res://examples/shapes.tscn"
-	var first = add(load("res://examples/first_boat.tscn").instantiate(), {position = Vector3(100, 0, 0)})
+	var first = add(
+		load("res://examples/first_boat.tscn").instantiate(), {position = Vector3(100, 0, 0)}
+	)
 	ResourceLoader.load_threaded_request(path, "", true)
 	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
 		await ticks(1)

@@ -20,7 +20,12 @@ func test_a_default_boat_speeds_up_carves_a_turn_and_coasts():
 		boat.get_node("Rudder").angle = 0.45
 		check_between(await peak(10, func(): return tilt_degrees(boat)), 0, 15, "its tilt")
 		check_between(speed_of(boat) / -boat.angular_velocity.y, 3, 20, "the radius, to starboard")
-		check_between(rad_to_deg(boat.linear_velocity.angle_to(-boat.global_basis.z)), 0, 20, "the drift angle")
+		check_between(
+			rad_to_deg(boat.linear_velocity.angle_to(-boat.global_basis.z)),
+			0,
+			20,
+			"the drift angle"
+		)
 		boat.get_node("Rudder").angle = 0.0
 		await seconds(10)
 		var speed = speed_of(boat)
@@ -43,14 +48,19 @@ func test_speed_and_circle_do_not_depend_on_the_tick_rate():
 			boat.get_node("Rudder").angle = 0.4
 			await seconds(25)
 			figures.append(Vector2(speed, speed_of(boat) / boat.angular_velocity.y))
-			check_near(figures[-1] / figures[0], Vector2.ONE, 0.03, "speed and radius over those at 60 Hz")
+			check_near(
+				figures[-1] / figures[0], Vector2.ONE, 0.03, "speed and radius over those at 60 Hz"
+			)
 			boat.free()
 
 
 func test_the_documented_thrust_gives_the_wanted_speed():
 	add_level()
 	var boat = add_motor_boat()
-	made(boat.get_node("Thruster"), {max_thrust = 0.3 * boat.mass * 8, throttle = 1, position = Vector3(0, -0.45, 2)})
+	made(
+		boat.get_node("Thruster"),
+		{max_thrust = 0.3 * boat.mass * 8, throttle = 1, position = Vector3(0, -0.45, 2)}
+	)
 	await seconds(30)
 	check_between(speed_of(boat), 0.95 * 8, 8, "the top speed with a rudder")
 	boat.get_node("Rudder").free()
@@ -68,7 +78,9 @@ func test_thrust_spools_up_and_is_lost_in_the_air():
 	for row in [[-1.0, 1000], [0.0, 500], [0.11, 0]]:
 		thruster.global_position.y = row[0]
 		await ticks(2)
-		check_near(thruster.get_force(), Vector3(0, 0, -row[1]), 0.1, "the thrust at y = %s" % row[0])
+		check_near(
+			thruster.get_force(), Vector3(0, 0, -row[1]), 0.1, "the thrust at y = %s" % row[0]
+		)
 
 
 func test_an_outboard_steers_and_a_rudder_needs_flow():

@@ -45,6 +45,8 @@ func test_the_examples_float_their_bodies():
 		var scene = open("res://examples/%s.tscn" % example)
 		await seconds(30)
 		for body in scene.find_children("*", "BuoyantBody"):
-			check_equal(body.is_in_water(), body.name != "CaveCrate", "%s/%s is wet" % [example, body.name])
+			check_equal(
+				body.is_in_water(), body.name != "CaveCrate", "%s/%s is wet" % [example, body.name]
+			)
 			check_between(body.position.y, -1, 5, "its height")
 		clear()

@@ -88,7 +88,12 @@ func test_a_four_gram_body_never_explodes():
 			var body = add(make_body(size, corners(0.5, 0, 0.5)), start)
 			await seconds(0.5)
 			var what = "%s m at %d Hz" % [size.x, rate]
-			check_between(await peak(6 if rate > 15 else 30, func(): return body.position.y), -1, 0.5, "bounce, " + what)
+			check_between(
+				await peak(6 if rate > 15 else 30, func(): return body.position.y),
+				-1,
+				0.5,
+				"bounce, " + what
+			)
 			check_near(body.position.y, -0.004 * GRAVITY / 80, 0.001, "rest, " + what)
 			check(body.linear_velocity.length() < 0.01, "it is at rest, " + what)
 			check_near(body.mass, 0.004, 1e-9, "its mass")

@@ -31,7 +31,9 @@ func mean_volume(body):
 
 
 func test_nothing_has_a_warning():
-	for node in _scene.find_children("*").filter(func(each): return each.has_method("get_setup_warnings")):
+	for node in _scene.find_children("*").filter(
+		func(each): return each.has_method("get_setup_warnings")
+	):
 		check_equal(node.get_setup_warnings(), PackedStringArray(), node.name + "'s warnings")
 
 
@@ -59,7 +61,9 @@ func test_the_rowing_boat_dips_and_the_motor_boat_drives():
 	press_key(KEY_D, false)
 	press_key(KEY_W, false)
 	await hold_key(KEY_E, 0.1)
-	check_near(boat.to_local(_player.position), boat.get_node("Helm").position, 0.1, "the driver's place")
+	check_near(
+		boat.to_local(_player.position), boat.get_node("Helm").position, 0.1, "the driver's place"
+	)
 	await seconds(15)
 	check_between(boat.linear_velocity.length(), 0, 1.5, "its speed after coasting")
 

@@ -41,7 +41,9 @@ func test_drafts_of_box_sphere_and_cylinder():
 		await seconds(40)
 		for body in drafts:
 			check_near(0.5 - body.position.y, drafts[body], 0.002, "the draft at %d Hz" % rate)
-			check_near(body.get_submerged_volume() * 1000 / body.mass, 1.0, 0.01, "displaced over own mass")
+			check_near(
+				body.get_submerged_volume() * 1000 / body.mass, 1.0, 0.01, "displaced over own mass"
+			)
 		clear()
 
 
@@ -58,7 +60,11 @@ func test_the_square_bar_finds_its_tilt():
 	add_level()
 	var tilts = {}
 	for row in [[0.1, 0.0], [0.25, 26.565], [0.5, 45.0]]:
-		var settings = {relative_density = row[0], position = berth(0.5 - row[0]), rotation = Vector3(0, 0, 0.02)}
+		var settings = {
+			relative_density = row[0],
+			position = berth(0.5 - row[0]),
+			rotation = Vector3(0, 0, 0.02)
+		}
 		tilts[add_hull([box(Vector3(1, 1, 8))], settings)] = row[1]
 	await seconds(120)
 	for bar in tilts:
@@ -89,16 +95,23 @@ func test_a_one_kilogram_cube_splashes_settles_and_sleeps():
 		var speeds = []
 		cube.splashed.connect(func(_point, speed): speeds.append(speed))
 		await seconds(0.8)
-		check_between(await peak(10, func(): return cube.position.y), 0.4, 0.6, "its highest bounce")
+		check_between(
+			await peak(10, func(): return cube.position.y), 0.4, 0.6, "its highest bounce"
+		)
 		check_near(cube.position.y, 0.499, 0.001, "its height")
 		check(cube.sleeping and cube.is_in_water(), "it sleeps afloat")
-		check(speeds.size() == 1 and absf(speeds[0] - sqrt(2 * GRAVITY * 2)) < 0.6, "splashes: %s" % [speeds])
+		check(
+			speeds.size() == 1 and absf(speeds[0] - sqrt(2 * GRAVITY * 2)) < 0.6,
+			"splashes: %s" % [speeds]
+		)
 		clear()
 
 
 func test_damping_signals_and_sinking():
 	add_water()
-	var stone = add_hull([ball(0.5)], {relative_density = 2.5, position = Vector3(0, 1, 0), air_drag = 0.25})
+	var stone = add_hull(
+		[ball(0.5)], {relative_density = 2.5, position = Vector3(0, 1, 0), air_drag = 0.25}
+	)
 	var heard = record_signals(stone)
 	await ticks(2)
 	check_equal(stone.linear_damp, 0.25, "its air drag")
@@ -113,11 +126,15 @@ func test_damping_signals_and_sinking():
 
 func test_every_kind_of_water_carries_a_hull():
 	var brine = add_water({density = 1250, size = Vector2(10, 10)})
-	var river = add_water({current = Vector3(0, 0, 2), size = Vector2(10, 0), position = Vector3(12, 1, 0)})
+	var river = add_water(
+		{current = Vector3(0, 0, 2), size = Vector2(10, 0), position = Vector3(12, 1, 0)}
+	)
 	var source = "extends Node\nfunc height(_at):\n\treturn -3.0"
 	add(Node.new(), {name = "Ocean", script = compile(source)})
 	var slab = [box(Vector3(2, 1, 2))]
-	var bodies = [0, 1, -3].map(func(y): return add_hull(slab, {relative_density = 0.5, position = berth(y)}))
+	var bodies = [0, 1, -3].map(
+		func(y): return add_hull(slab, {relative_density = 0.5, position = berth(y)})
+	)
 	made(bodies[2], {water_height_node = ^"../Ocean", water_height_method = &"height"})
 	await seconds(40)
 	check_near(bodies[0].position.y, 0.1, 0.002, "its height in brine")
@@ -130,20 +147,34 @@ func test_every_kind_of_water_carries_a_hull():
 
 func test_shapes_count_once_and_edits_are_noticed():
 	add_level()
-	var body = add_hull([box(Vector3(2, 1, 2)), [box(Vector3(2, 1, 2)), Vector3(1, 0, 0)]], {relative_density = 0.25})
+	var body = add_hull(
+		[box(Vector3(2, 1, 2)), [box(Vector3(2, 1, 2)), Vector3(1, 0, 0)]],
+		{relative_density = 0.25}
+	)
 	check_near(body.mass, 1500.0, 5, "the mass of two overlapping boxes")
 	check_near(body.get_volume_below(Plane(Vector3.UP, 0)), 3.0, 0.01, "the lower half")
-	check_near(body.get_center_of_buoyancy(Plane(Vector3.UP, 0)), Vector3(0.5, -0.25, 0), 0.003, "its centre")
+	check_near(
+		body.get_center_of_buoyancy(Plane(Vector3.UP, 0)),
+		Vector3(0.5, -0.25, 0),
+		0.003,
+		"its centre"
+	)
 	var first = body.get_child(0)
 	body.get_child(1).disabled = true
-	var tetrahedron = made(ConvexPolygonShape3D.new(), {points = [Vector3.ZERO, Vector3.UP, Vector3.RIGHT, Vector3.BACK]})
+	var tetrahedron = made(
+		ConvexPolygonShape3D.new(),
+		{points = [Vector3.ZERO, Vector3.UP, Vector3.RIGHT, Vector3.BACK]}
+	)
 	for row in [
 		[func(): pass, 4.0],
 		[func(): first.shape.size.x = 3, 6.0],
 		[func(): first.scale = Vector3.ONE * 0.5, 0.75],
 		[func(): first.shape = made(CapsuleShape3D.new(), {radius = 1, height = 4}), 10 * PI / 24],
 		[func(): first.shape = tetrahedron, 1 / 48.0],
-		[func(): tetrahedron.points = Transform3D().scaled(Vector3.ONE * 6) * tetrahedron.points, 4.5],
+		[
+			func(): tetrahedron.points = Transform3D().scaled(Vector3.ONE * 6) * tetrahedron.points,
+			4.5
+		],
 	]:
 		row[0].call()
 		await ticks(18)
@@ -156,7 +187,9 @@ func test_a_dinghy_floats_as_a_boat_and_keeps_its_rider_dry():
 	var rider = add_walker(Vector3(0, -0.1, 0)).get_node("Rider")
 	await seconds(15)
 	check_near(-dinghy.position.y, 0.2, 0.002, "the draft")
-	check_equal([rider.get_boat(), rider.get_water_depth()], [dinghy, 0.0], "the rider's boat and depth")
+	check_equal(
+		[rider.get_boat(), rider.get_water_depth()], [dinghy, 0.0], "the rider's boat and depth"
+	)
 
 
 func test_models_and_concave_shapes_give_their_outer_hull():
@@ -171,12 +204,16 @@ func test_models_and_concave_shapes_give_their_outer_hull():
 	var mirrored = add_model(mesh, {position = Vector3(20, 0, 0), freeze = true})
 	mirrored.get_node("Model").scale = Vector3(-2, 1, 1)
 	check_near(mirrored.get_hull_volume(), 16.0, 0.05, "the mirrored model's volume")
-	var concave = add_hull([mesh.create_trimesh_shape()], {position = Vector3(40, 0, 0), freeze = true})
+	var concave = add_hull(
+		[mesh.create_trimesh_shape()], {position = Vector3(40, 0, 0), freeze = true}
+	)
 	check_near(concave.get_hull_volume(), 8.0, 0.03, "the concave shape's volume")
 	await seconds(20)
 	check_near(boat.position.y, 0.25, 0.002, "its height")
 	mesh.clear_surfaces()
-	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, made(BoxMesh.new(), {size = Vector3(4, 1, 4)}).get_mesh_arrays())
+	mesh.add_surface_from_arrays(
+		Mesh.PRIMITIVE_TRIANGLES, made(BoxMesh.new(), {size = Vector3(4, 1, 4)}).get_mesh_arrays()
+	)
 	await seconds(20)
 	check_near(boat.position.y, 0.375, 0.002, "its height after the mesh is edited")
 
@@ -207,15 +244,26 @@ func test_the_rest_pose_of_a_barge():
 	check_near(pose.transform.origin.y, 3.0, 0.001, "its height")
 	for row in [[10, 0.18175], [25, 0.56046], [30, 0.75]]:
 		var up = Vector3.UP.rotated(Vector3.BACK, deg_to_rad(row[0]))
-		check_near(barge.get_center_of_buoyancy(Plane(up, 0)).slide(up).length(), row[1], 0.01 * row[1], "the arm")
+		check_near(
+			barge.get_center_of_buoyancy(Plane(up, 0)).slide(up).length(),
+			row[1],
+			0.01 * row[1],
+			"the arm"
+		)
 	barge.relative_density = 1.1
 	check(not barge.get_rest_pose().floats, "it sinks")
 
 
 func test_the_prediction_agrees_with_the_simulation():
 	add_level()
-	var wedge = made(ConvexPolygonShape3D.new(), {points = corners(1, 0.4, 2) + corners(0.7, -0.3, 1) + [Vector3(0, 0.4, -3)]})
-	var custom = {center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM, center_of_mass = Vector3(0.15, 0, 0.3)}
+	var wedge = made(
+		ConvexPolygonShape3D.new(),
+		{points = corners(1, 0.4, 2) + corners(0.7, -0.3, 1) + [Vector3(0, 0.4, -3)]}
+	)
+	var custom = {
+		center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM,
+		center_of_mass = Vector3(0.15, 0, 0.3)
+	}
 	var bodies = [
 		add_hull([wedge, [ball(0.4), Vector3(0.4, 0.5, 1)]], {mass = 1500, position = berth()}),
 		add_hull(dinghy_planks(), custom.merged({mass = 600, position = berth()})),

@@ -29,19 +29,32 @@ func test_a_late_joiner_sees_the_same_boat_on_the_same_sea():
 		delay = maxf(delay, host.water.time - client.water.time)
 	check_between(delay, 0.1, 0.4, "the delay")
 	check_follows(rows[1].slice(30), rows[0])
-	var misses = rows[3].slice(30).map(func(row): return row[1].distance_to(on_track(rows[2], row[0])))
+	var misses = rows[3].slice(30).map(
+		func(row): return row[1].distance_to(on_track(rows[2], row[0]))
+	)
 	check_between(misses.max(), 0, 0.05, "its error in height on the waves")
-	check_between((client.relay.downstream - sent) / 15.0, 0, 2500, "bytes a second, with a change of weather")
-	check_near(client.boat.linear_velocity.slide(Vector3.UP).length(), 5.0, 0.5, "its speed on the client")
+	check_between(
+		(client.relay.downstream - sent) / 15.0, 0, 2500, "bytes a second, with a change of weather"
+	)
+	check_near(
+		client.boat.linear_velocity.slide(Vector3.UP).length(), 5.0, 0.5, "its speed on the client"
+	)
 
 
 func test_a_host_in_another_process():
 	haste = 1.0
 	var path = ProjectSettings.globalize_path("res://track_%d" % OS.get_process_id())
 	OS.set_environment("TRACK_FILE", path)
-	var arguments = ["--headless", "--path", ProjectSettings.globalize_path("res://"), "res://tests/runner.tscn"]
+	var arguments = [
+		"--headless", "--path", ProjectSettings.globalize_path("res://"), "res://tests/runner.tscn"
+	]
 	OS.create_instance(arguments + ["--", "res://tests/support/lone_host.gd", "test_host"])
-	var read = func(): return FileAccess.open(path, FileAccess.READ).get_var() if FileAccess.file_exists(path) else null
+	var read = func():
+		return (
+			FileAccess.open(path, FileAccess.READ).get_var()
+			if FileAccess.file_exists(path)
+			else null
+		)
 	while read.call() == null:
 		await ticks(6)
 	var client = await join(read.call())
@@ -78,7 +91,12 @@ func test_riders_stay_on_deck_and_weigh_what_the_host_says():
 	var spot = peers[1].boat.to_local(copies[1].position)
 	host.water.waves = load("res://addons/buoyancy/waves/calm.tres")
 	cruise = [10.0, 0.3]
-	var stray = func(): return range(3).map(func(i): return peers[i].boat.to_local(copies[i].position).distance_to(spot)).max()
+	var stray = func():
+		return (
+			range(3)
+			. map(func(i): return peers[i].boat.to_local(copies[i].position).distance_to(spot))
+			. max()
+		)
 	var worst = 0.0
 	for i in 900:
 		await get_tree().process_frame
@@ -92,7 +110,10 @@ func test_riders_stay_on_deck_and_weigh_what_the_host_says():
 	host.enet.disconnect_peer(peers[1].id)
 	await seconds(20)
 	check_between(tilt_degrees(peers[2].boat), 0, 0.1, "the heel once its peer has left")
-	check(not peers[1].boat.freeze and peers[1].boat.is_in_water(), "the peer that left floats its own boat")
+	check(
+		not peers[1].boat.freeze and peers[1].boat.is_in_water(),
+		"the peer that left floats its own boat"
+	)
 
 
 func test_only_the_allowed_peer_steers():
@@ -106,10 +127,16 @@ func test_only_the_allowed_peer_steers():
 	check_equal(await peak(2, steer), 1.0, "the throttle at the helm")
 	check_near(host.sync.steering, -0.5, 0.01, "the steering")
 	var other = await join()
-	check_equal([other.sync.helm_peer, other.sync.throttle], [client.id, 1.0], "the helm as a third peer sees it")
+	check_equal(
+		[other.sync.helm_peer, other.sync.throttle],
+		[client.id, 1.0],
+		"the helm as a third peer sees it"
+	)
 	host.enet.disconnect_peer(client.id)
 	await seconds(2)
-	check_equal([host.sync.helm_peer, other.sync.throttle], [0, 0.0], "the helm once that peer has left")
+	check_equal(
+		[host.sync.helm_peer, other.sync.throttle], [0, 0.0], "the helm once that peer has left"
+	)
 
 
 func test_a_teleport_signals_and_sleep():
@@ -123,7 +150,8 @@ func test_a_teleport_signals_and_sleep():
 	var heard = record_signals(client.boat)
 	client.boat.splashed.connect(func(_point, speed): heard.append(roundi(speed / 2)))
 	host.boat.position = Vector3(50, 2.2, 0)
-	var between = func(): return float(client.boat.position.x > 0.01 and client.boat.position.x < 49.99)
+	var between = func():
+		return float(client.boat.position.x > 0.01 and client.boat.position.x < 49.99)
 	check_equal(await peak(1.15, between), 0.0, "ticks on the way")
 	check_equal(heard.slice(0, 3), ["exited", "entered", 3], "the signals")
 	await seconds(8)
@@ -137,7 +165,9 @@ func test_forged_and_damaged_packets_change_nothing():
 	# This peer now believes that the boat and the water are its own, and says so to all who listen.
 	var forger = peers[1]
 	for peer in [host, peers[2]]:
-		peer.view.get_node("_BuoyancyHub").rpc_id(forger.id, "receive_reliably", PackedByteArray([1, 0, 1, 0]))
+		peer.view.get_node("_BuoyancyHub").rpc_id(
+			forger.id, "receive_reliably", PackedByteArray([1, 0, 1, 0])
+		)
 	forger.view.set_multiplayer_authority(forger.id)
 	await ticks(2)
 	made(forger.boat, {position = Vector3(9, 9, 9)})
@@ -165,12 +195,21 @@ func test_boats_come_and_go_through_a_spawner():
 	var spawners = [host, client].map(
 		func(peer):
 			add(Node3D.new(), {name = "Fleet"}, peer.view)
-			return add(MultiplayerSpawner.new(), {name = "Spawner", spawn_path = ^"../Fleet", spawn_function = spawn}, peer.view)
+			return add(
+				MultiplayerSpawner.new(),
+				{name = "Spawner", spawn_path = ^"../Fleet", spawn_function = spawn},
+				peer.view
+			)
 	)
 	var boats = range(1, 21).map(func(i): return spawners[0].spawn(5 * i))
 	await seconds(8)
 	for boat in boats:
-		check_near(client.view.get_node("Fleet/%s" % boat.name).position, boat.position, 0.01, "a boat's place")
+		check_near(
+			client.view.get_node("Fleet/%s" % boat.name).position,
+			boat.position,
+			0.01,
+			"a boat's place"
+		)
 		boat.apply_central_impulse(Vector3.UP)
 	await ticks(10)
 	for boat in boats:
@@ -198,4 +237,8 @@ func test_the_example_is_hosted_joined_and_driven():
 	for game in games:
 		check(game.get_node("Boat").linear_velocity.length() > 4, "the boat is under way")
 		for player in ["1", str(id)]:
-			check_equal(game.get_node("Players/" + player).rider.get_boat(), game.get_node("Boat"), "a player's boat")
+			check_equal(
+				game.get_node("Players/" + player).rider.get_boat(),
+				game.get_node("Boat"),
+				"a player's boat"
+			)

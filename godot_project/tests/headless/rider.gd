@@ -77,7 +77,9 @@ func test_areas_rays_and_own_exceptions_are_undisturbed():
 	await seconds(2)
 	check_equal(visits, [walker], "the area's visits")
 	var ray = PhysicsRayQueryParameters3D.create(Vector3(0.5, 5, 0), Vector3(0.5, 0, 0))
-	check_equal(get_world_3d().direct_space_state.intersect_ray(ray).collider, walker, "the ray's hit")
+	check_equal(
+		get_world_3d().direct_space_state.intersect_ray(ray).collider, walker, "the ray's hit"
+	)
 	check(walker.get_collision_exceptions() == [ghost], "its own exception is all that it has")
 	raft.free()
 	await ticks(3)

@@ -16,7 +16,10 @@ func _physics_process(_delta):
 func board(at, properties = {}):
 	var deck = make_body(Vector3(4, 0.8, 6), corners(1.15, -0.4, 1.7))
 	var settings = {mass = 3000, rest_depth = 0.15, position = Vector3(0, 0.25, 0)}
-	_boat = add(deck, settings.merged({drag_preset = BuoyancyDragPreset.builtin("boat")}).merged(properties, true))
+	_boat = add(
+		deck,
+		settings.merged({drag_preset = BuoyancyDragPreset.builtin("boat")}).merged(properties, true)
+	)
 	var walker = add_walker(at + Vector3(0, 0.7, 0))
 	await seconds(2)
 	return walker
@@ -36,7 +39,9 @@ func test_a_rider_stays_put_and_turns_with_the_deck():
 	var start = aboard(walker)
 	_speed = 8.0
 	_turn = 0.5
-	check_between(await peak(60, func(): return aboard(walker).distance_to(start)), 0, 0.05, "the creep")
+	check_between(
+		await peak(60, func(): return aboard(walker).distance_to(start)), 0, 0.05, "the creep"
+	)
 	check_near(heading_aboard(walker), 0.0, 0.02, "the heading on deck")
 
 
@@ -68,7 +73,12 @@ func test_a_jump_lands_where_it_began():
 		await seconds(2)
 		var start = aboard(walker)
 		walker.jump = true
-		check_between(await peak(1.5, func(): return aboard(walker).y) - start.y, 0.9, 1.2, "the jump's height")
+		check_between(
+			await peak(1.5, func(): return aboard(walker).y) - start.y,
+			0.9,
+			1.2,
+			"the jump's height"
+		)
 		check_near(aboard(walker), start, 0.05, "the landing")
 
 
@@ -100,10 +110,15 @@ func test_walking_off_and_leaning_never_launch_the_boat():
 	var speed = func(): return raft.linear_velocity.slide(Vector3.UP).length()
 	# 80 kg at 5 m/s, shared with 400 kg.
 	var most = 5.0 * 80 / 480
-	for row in [["off the edge", Vector3(0, 0.32, 0), 5], ["into the rail", Vector3(0, 0.32, 0), -5]]:
+	for row in [
+		["off the edge", Vector3(0, 0.32, 0), 5], ["into the rail", Vector3(0, 0.32, 0), -5]
+	]:
 		var fastest = 0.0
 		for i in 20:
-			made(walker, {position = raft.to_global(row[1]), velocity = Vector3.ZERO, walk = Vector3.ZERO})
+			made(
+				walker,
+				{position = raft.to_global(row[1]), velocity = Vector3.ZERO, walk = Vector3.ZERO}
+			)
 			await seconds(0.3)
 			walker.walk = raft.global_basis.x.slide(Vector3.UP) * row[2]
 			fastest = maxf(fastest, await peak(1, speed))

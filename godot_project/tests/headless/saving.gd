@@ -4,7 +4,9 @@ extends "../support/case.gd"
 
 func test_a_restored_voyage_goes_the_same_way():
 	for model in [BuoyantBody.LIFT_FLOATERS, BuoyantBody.LIFT_HULL]:
-		var water = add_water({waves = load("res://addons/buoyancy/waves/choppy.tres"), current = Vector3.RIGHT})
+		var water = add_water(
+			{waves = load("res://addons/buoyancy/waves/choppy.tres"), current = Vector3.RIGHT}
+		)
 		var boat = add_raft({lift_model = model, linear_velocity = Vector3(0, 0, -3)})
 		await seconds(3)
 		var states = [water, boat].map(BoatSync.capture_state)
@@ -28,7 +30,10 @@ func test_a_bad_state_is_refused_with_its_cause():
 	for row in [
 		[state.slice(0, 20), "cut short"],
 		[PackedByteArray([9]) + state.slice(1), "format version 9"],
-		[state.slice(0, 2) + PackedFloat32Array([NAN]).to_byte_array() + state.slice(6), "not finite"],
+		[
+			state.slice(0, 2) + PackedFloat32Array([NAN]).to_byte_array() + state.slice(6),
+			"not finite"
+		],
 		[BoatSync.capture_state(water), "another kind"],
 	]:
 		expect_message(["restore_state", "Raft", row[1]])

@@ -78,5 +78,7 @@ func test_a_spike_of_one_tick_does_not_throw_it():
 		ocean.level += spike
 		await ticks(1)
 		ocean.level -= spike
-		check_between(await peak(1, func(): return absf(body.position.y - 0.8)), 0, 0.001, "the jolt")
+		check_between(
+			await peak(1, func(): return absf(body.position.y - 0.8)), 0, 0.001, "the jolt"
+		)
 	check_equal(heard, [], "the signals")

@@ -20,14 +20,26 @@ func pick(choices):
 func any_body(at):
 	var size = Vector3(pick([0.3, 1, 2]), pick([0.3, 0.8]), pick([0.5, 1, 4]))
 	var density = pick([0.002, 0.05, 0.3, 0.6, 0.95])
-	var preset = BuoyancyDragPreset.builtin(pick(["default", "crate", "buoy", "raft", "boat", "ship"]))
+	var preset = BuoyancyDragPreset.builtin(
+		pick(["default", "crate", "buoy", "raft", "boat", "ship"])
+	)
 	var settings = {position = at, drag_preset = preset}
 	if pick([true, false]):
-		var shapes = [box(size), made(SphereShape3D.new(), {radius = size.y}), CapsuleShape3D.new(), CylinderShape3D.new()]
+		var shapes = [
+			box(size),
+			made(SphereShape3D.new(), {radius = size.y}),
+			CapsuleShape3D.new(),
+			CylinderShape3D.new()
+		]
 		var parts = dinghy_planks() if _random.randf() < 0.2 else [pick(shapes)]
 		return add_hull(parts, settings.merged({relative_density = density}))
 	var body = make_body(size, pick([[], corners(0.3 * size.x, 0, 0.3 * size.z)]))
-	return add(body, settings.merged({mass = 1000 * density * size.x * size.y * size.z, rest_depth = density * size.y}))
+	return add(
+		body,
+		settings.merged(
+			{mass = 1000 * density * size.x * size.y * size.z, rest_depth = density * size.y}
+		)
+	)
 
 
 func test_a_storm_launches_nothing_and_leaks_nothing():
@@ -54,7 +66,16 @@ func test_a_storm_launches_nothing_and_leaks_nothing():
 
 
 func test_random_meddling_causes_no_error_or_leak():
-	for text in ["floaters[", "water_height_node", "no water", "outweighs", "no hull", "no body above", "not a CharacterBody3D", "would launch"]:
+	for text in [
+		"floaters[",
+		"water_height_node",
+		"no water",
+		"outweighs",
+		"no hull",
+		"no body above",
+		"not a CharacterBody3D",
+		"would launch"
+	]:
 		allow_messages(["WARNING", text])
 	var orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
 	var broken = 0
@@ -62,13 +83,19 @@ func test_random_meddling_causes_no_error_or_leak():
 		for i in 3:
 			meddle()
 		await pick([get_tree().physics_frame, get_tree().process_frame])
-		broken += find_children("*", "BuoyantBody", true, false).filter(func(body): return not body.transform.is_finite()).size()
+		broken += (
+			find_children("*", "BuoyantBody", true, false)
+			. filter(func(body): return not body.transform.is_finite())
+			. size()
+		)
 	await get_tree().process_frame
 	get_tree().paused = false
 	clear()
 	await ticks(2)
 	check_equal(broken, 0, "poses that were not finite")
-	check_equal(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT), orphans, "the orphans")
+	check_equal(
+		Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT), orphans, "the orphans"
+	)
 	add_level()
 	var raft = add_raft()
 	await seconds(5)
@@ -76,7 +103,9 @@ func test_random_meddling_causes_no_error_or_leak():
 
 
 func somewhere():
-	return Vector3(_random.randf_range(-8, 8), _random.randf_range(-1, 2), _random.randf_range(-8, 8))
+	return Vector3(
+		_random.randf_range(-8, 8), _random.randf_range(-1, 2), _random.randf_range(-8, 8)
+	)
 
 
 func spawn():
@@ -104,7 +133,10 @@ func meddle(sender = null):
 	if _things.size() < 12 or (_things.size() < 30 and _random.randf() < 0.2):
 		_things.append(spawn())
 		# Messages are told apart by the node's name.
-		for node in [_things[-1]] + _things[-1].get_children().filter(func(child): return not child is Marker3D):
+		for node in (
+			[_things[-1]]
+			+ _things[-1].get_children().filter(func(child): return not child is Marker3D)
+		):
 			node.name = "%s%d" % [node.get_class(), node.get_instance_id()]
 		return
 	var thing = sender if sender and _random.randf() < 0.5 else pick(_things)
@@ -124,10 +156,19 @@ func meddle(sender = null):
 		3:
 			thing.set("freeze", pick([true, false, false]))
 		4:
-			thing.process_mode = pick([PROCESS_MODE_INHERIT, PROCESS_MODE_INHERIT, PROCESS_MODE_ALWAYS, PROCESS_MODE_DISABLED])
+			thing.process_mode = pick(
+				[
+					PROCESS_MODE_INHERIT,
+					PROCESS_MODE_INHERIT,
+					PROCESS_MODE_ALWAYS,
+					PROCESS_MODE_DISABLED
+				]
+			)
 		5:
 			# Godot Physics prints an error of its own if a pause ends inside a tick.
-			get_tree().paused = _random.randf() < 0.15 or (get_tree().paused and Engine.is_in_physics_frame())
+			get_tree().paused = (
+				_random.randf() < 0.15 or (get_tree().paused and Engine.is_in_physics_frame())
+			)
 		6 when parts:
 			pick(parts).queue_free()
 		7 when parts:

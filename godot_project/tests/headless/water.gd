@@ -31,8 +31,12 @@ func test_queries_follow_the_wave_convention():
 			var normal = along_z.cross(along_x).normalized()
 			check_near(water.get_water_normal(point), normal, 0.01, "the normal")
 			var velocity = (displaced(rest, time + 0.01) - displaced(rest, time - 0.01)) / 0.02
-			check_near(water.get_water_velocity(above), velocity + water.current, 0.01, "the velocity")
-	check_near(water.get_water_velocity(Vector3(0, -30, 0)), water.current, 1e-4, "the deep velocity")
+			check_near(
+				water.get_water_velocity(above), velocity + water.current, 0.01, "the velocity"
+			)
+	check_near(
+		water.get_water_velocity(Vector3(0, -30, 0)), water.current, 1e-4, "the deep velocity"
+	)
 
 
 func test_the_clock_follows_the_physics_and_is_not_saved():
@@ -135,7 +139,9 @@ func test_waves_carry_and_rock_a_raft():
 	var slope = rad_to_deg(TAU / 40 * 0.5)
 	check_near(await peak(6, func(): return tilt_degrees(raft)), slope, 0.1 * slope, "its roll")
 	var orbital = 0.5 * sqrt(GRAVITY * TAU / 40)
-	check_near(await peak(6, func(): return raft.linear_velocity.x), orbital, 0.15 * orbital, "its surge")
+	check_near(
+		await peak(6, func(): return raft.linear_velocity.x), orbital, 0.15 * orbital, "its surge"
+	)
 	check(not raft.sleeping, "it stays awake")
 
 
@@ -165,6 +171,8 @@ func test_a_body_crosses_between_waters_without_a_jolt():
 		add_water({size = Vector2(10, 10), current = Vector3(2, 0, 0), position = Vector3(x, 0, 0)})
 	var raft = add_raft({linear_velocity = Vector3(2, 0, 0)})
 	var heard = record_signals(raft)
-	check_between(await peak(10, func(): return absf(raft_draft(raft) - 0.05)), 0, 0.0005, "the jolt")
+	check_between(
+		await peak(10, func(): return absf(raft_draft(raft) - 0.05)), 0, 0.0005, "the jolt"
+	)
 	check_near(raft.position.x, 20.0, 0.1, "its place")
 	check_equal(heard, ["entered"], "the signals")

@@ -18,7 +18,9 @@ func test_the_floor_shows_below_the_waterline():
 	var water = add_water({size = Vector2(8, 8), position = Vector3(50, 0, 0)})
 	# The backdrop shows wherever no water is drawn. The boat's half beam is 12 pixels.
 	var boat = add_hull(dinghy_planks(), {freeze = true, position = Vector3(50, -0.2, 0)})
-	for row in [[null, BuoyantBody.LIFT_HULL], [shader_material(OWN_SHADER), BuoyantBody.LIFT_FLOATERS]]:
+	for row in [
+		[null, BuoyantBody.LIFT_HULL], [shader_material(OWN_SHADER), BuoyantBody.LIFT_FLOATERS]
+	]:
 		water.material = row[0]
 		made(boat, {lift_model = row[1], position = Vector3(50, -0.2, 0), rotation = Vector3.ZERO})
 		var image = await capture(view)
@@ -28,9 +30,15 @@ func test_the_floor_shows_below_the_waterline():
 			check(not is_marker(image.get_pixelv(pixel)), "%s is water" % pixel)
 		boat.rotation.y = PI / 2
 		image = await capture(view)
-		check(is_marker(image.get_pixel(52, 32)) and not is_marker(image.get_pixel(32, 52)), "it turns with the boat")
+		check(
+			is_marker(image.get_pixel(52, 32)) and not is_marker(image.get_pixel(32, 52)),
+			"it turns with the boat"
+		)
 		boat.position.y = -0.6
-		check(not is_marker((await capture(view)).get_pixel(32, 32)), "water closes over a sunken boat")
+		check(
+			not is_marker((await capture(view)).get_pixel(32, 32)),
+			"water closes over a sunken boat"
+		)
 	boat.position.y = -0.2
 	boat.free()
 	check(not is_marker((await capture(view)).get_pixel(32, 32)), "and over one that is freed")

@@ -19,7 +19,9 @@ void fragment() {
 
 
 func add_sea(properties = {}):
-	var waves = make_waves([[9.0, 0.35, Vector2(1, 0.4), 1.0, 0.5], [4.0, 0.1, Vector2(-0.3, 1), 0.8, 0]])
+	var waves = make_waves(
+		[[9.0, 0.35, Vector2(1, 0.4), 1.0, 0.5], [4.0, 0.1, Vector2(-0.3, 1), 0.8, 0]]
+	)
 	waves.wind_speed = 4
 	var water = add_water(properties.merged({waves = waves}))
 	# The clock stands still, so that the picture and the queries are of one moment.
@@ -60,7 +62,9 @@ func test_the_built_in_surface_is_within_five_millimetres():
 	var black = shader_material(source + "void fragment() { ALBEDO = vec3(0.0); SPECULAR = 0.0; }")
 	for size in [Vector2.ZERO, Vector2(40, 30)]:
 		var water = await add_sea({material = black, size = size, rotation = Vector3(0, 0.4, 0)})
-		water.waves = make_waves([[12.0, 0.5, Vector2(1, 0.4), 1.0, 0.5], [7.0, 0.1, Vector2(-0.3, 1), 0.8, 0]])
+		water.waves = make_waves(
+			[[12.0, 0.5, Vector2(1, 0.4), 1.0, 0.5], [7.0, 0.1, Vector2(-0.3, 1), 0.8, 0]]
+		)
 		var view = add_view(PIXELS)
 		add_overhead_camera(view, Vector3(3, 5, 2), SPAN)
 		for time in [0.0, 3600.0]:
@@ -110,5 +114,10 @@ func test_it_moves_on_every_frame_between_ticks():
 		await RenderingServer.frame_post_draw
 		var phase = RenderingServer.material_get_param(material.get_rid(), "buoyancy_phases")[0]
 		if last != null:
-			check_near(angle_difference(phase, last), sqrt(GRAVITY * TAU / 10) / 60, 0.005, "a frame's phase")
+			check_near(
+				angle_difference(phase, last),
+				sqrt(GRAVITY * TAU / 10) / 60,
+				0.005,
+				"a frame's phase"
+			)
 		last = phase

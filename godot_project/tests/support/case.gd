@@ -141,7 +141,9 @@ func add_block(size, at):
 func make_body(size = Vector3.ONE, points = [], body = BuoyantBody.new()):
 	add_shape(body, box(size))
 	for point in points:
-		var marker = add(Marker3D.new(), {name = "F%d" % body.floaters.size(), position = point}, body)
+		var marker = add(
+			Marker3D.new(), {name = "F%d" % body.floaters.size(), position = point}, body
+		)
 		body.floaters.append(NodePath(marker.name))
 	return body
 
@@ -181,7 +183,9 @@ func corners(x, y, z):
 ## The 400 kg raft at its draft of 50 mm. Floaters at half-size / √3 give a box's true stiffness.
 func add_raft(properties = {}):
 	var raft = make_body(RAFT_SIZE, corners(1 / sqrt(3), -0.3, 2 / sqrt(3)))
-	var settings = {name = "Raft", mass = 400, floating_power = 19600, position = Vector3(0, 0.25, 0)}
+	var settings = {
+		name = "Raft", mass = 400, floating_power = 19600, position = Vector3(0, 0.25, 0)
+	}
 	return add(raft, settings.merged(properties, true))
 
 

@@ -15,6 +15,7 @@ func test_host():
 		await ticks(1)
 		has_had_client = has_had_client or not host.api.get_peers().is_empty()
 		track.append([host.water.time, host.boat.position])
+	check(has_had_client, "a client came")
 	_publish(track)
 
 

@@ -41,7 +41,9 @@ func start_host():
 	enet.create_server(0)
 	if haste > 1:
 		# ENet would take the uneven pace of a hastened game for congestion, and drop packets itself.
-		enet.peer_connected.connect(func(id): host.enet.get_peer(id).throttle_configure(5000, 32, 0))
+		enet.peer_connected.connect(
+			func(id): host.enet.get_peer(id).throttle_configure(5000, 32, 0)
+		)
 	host = add_peer(enet)
 	host.port = enet.host.get_local_port()
 
@@ -74,8 +76,12 @@ func add_player(peers, owner_peer, at):
 
 ## Where a track of [water time, position] rows is at that water time.
 func on_track(track, time):
-	var after = clampi(track.bsearch_custom([time], func(a, b): return a[0] < b[0]), 1, track.size() - 1)
-	return track[after - 1][1].lerp(track[after][1], inverse_lerp(track[after - 1][0], track[after][0], time))
+	var after = clampi(
+		track.bsearch_custom([time], func(a, b): return a[0] < b[0]), 1, track.size() - 1
+	)
+	return track[after - 1][1].lerp(
+		track[after][1], inverse_lerp(track[after - 1][0], track[after][0], time)
+	)
 
 
 func check_follows(shown, track):

@@ -19,13 +19,17 @@ func _members(name: String) -> Dictionary:
 	for property: Dictionary in ClassDB.class_get_property_list(name, true):
 		if property.type != TYPE_NIL:
 			var value: Variant = ClassDB.class_get_property_default_value(name, property.name)
-			var type: String = property.class_name if property.type == TYPE_OBJECT else type_string(property.type)
+			var type: String = (
+				property.class_name if property.type == TYPE_OBJECT else type_string(property.type)
+			)
 			var shown: String = String.num(value, 4) if value is float else var_to_str(value)
 			var is_saved: bool = property.usage & PROPERTY_USAGE_STORAGE
 			members[property.name] = ": %s = %s" % [type, shown] if is_saved else ": " + type
 			accessors.append(ClassDB.class_get_property_getter(name, property.name))
 			accessors.append(ClassDB.class_get_property_setter(name, property.name))
-	for method: Dictionary in ClassDB.class_get_method_list(name, true) + ClassDB.class_get_signal_list(name, true):
+	for method: Dictionary in (
+		ClassDB.class_get_method_list(name, true) + ClassDB.class_get_signal_list(name, true)
+	):
 		if method.name not in accessors:
 			members[method.name] = _signature(method)
 	for constant: String in ClassDB.class_get_integer_constant_list(name, true):

@@ -9,7 +9,9 @@ func frames(count):
 
 func add_view(pixels):
 	var always = SubViewport.UPDATE_ALWAYS
-	return add(SubViewport.new(), {size = Vector2i(pixels, pixels), render_target_update_mode = always})
+	return add(
+		SubViewport.new(), {size = Vector2i(pixels, pixels), render_target_update_mode = always}
+	)
 
 
 func add_overhead_camera(view, at, span):

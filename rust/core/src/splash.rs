@@ -39,14 +39,17 @@ impl SplashWatch {
         // A point that starts under water has not hit it.
         self.was_wet.resize(water.len(), true);
         self.cooldown -= dt;
-        let entered = |index: &usize| water[*index].is_wet() && !self.was_wet[*index];
-        let mut entering = (0..water.len()).filter(entered).peekable();
+        let was_wet = self.was_wet.as_mut_slice();
+        let entered = |index: &usize| water[*index].is_wet() && !was_wet[*index];
+        // Without branches, since it runs for every point on every tick.
+        let any_entered =
+            was_wet.iter().zip(water).fold(false, |any, (was, now)| any | (now.is_wet() & !was));
 
         let mut splash = None;
-        if self.cooldown <= 0.0 && entering.peek().is_some() {
+        if self.cooldown <= 0.0 && any_entered {
             let body = body();
             let (mut center, mut total, mut speed) = (Vec3::ZERO, 0.0, 0.0f32);
-            for index in entering {
+            for index in (0..water.len()).filter(entered) {
                 let sample = &water[index];
                 let entry = (sample.velocity - body.velocity_at(body.arm(points[index]))).y;
                 if entry >= LEAST_SPEED {
@@ -60,7 +63,7 @@ impl SplashWatch {
                 splash = Some(Splash { offset: center / total, speed });
             }
         }
-        for (was_wet, sample) in self.was_wet.iter_mut().zip(water) {
+        for (was_wet, sample) in was_wet.iter_mut().zip(water) {
             *was_wet = sample.is_wet();
         }
         splash

@@ -20,7 +20,7 @@ const PROJECT: &str = "config_version=5\n[application]\nconfig/name=\"Bench\"\n\
 /// Microseconds per body and tick, for each case and round.
 struct Rounds(BTreeMap<String, Vec<f64>>);
 
-/// A row's title, and its figure from one round's cases.
+/// A row's title, and its figure from those of the cases.
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
 const ROWS: [Row; 16] = [
@@ -29,14 +29,14 @@ const ROWS: [Row; 16] = [
     ("GDScript, 8 waves, added µs", |t| t("script_waves") - t("bare")),
     ("Four floaters, flat water, added µs", |t| t("floaters_flat") - t("bare")),
     ("Four floaters, 8 waves, added µs", |t| t("floaters_waves") - t("bare")),
-    ("200-triangle hull, 8 waves, added µs", |t| t("hull_waves") - t("bare")),
+    ("200-triangle hull, 8 waves, added µs", |t| t("hull_waves") - t("bare_model")),
     ("Asleep, added µs", |t| t("floaters_asleep") - t("bare_asleep")),
     ("Flat water: tick over bare tick (target ≤ 2.2)", |t| t("floaters_flat") / t("bare")),
     ("Waves: GDScript over floaters (target ≥ 25)", |t| {
         (t("script_waves") - t("bare")) / (t("floaters_waves") - t("bare"))
     }),
     ("Waves: GDScript over hull (target ≥ 4)", |t| {
-        (t("script_waves") - t("bare")) / (t("hull_waves") - t("bare"))
+        (t("script_waves") - t("bare")) / (t("hull_waves") - t("bare_model"))
     }),
     ("Asleep over awake (target ≤ 0.25)", |t| {
         (t("floaters_asleep") - t("bare_asleep")) / (t("floaters_flat") - t("bare"))
@@ -45,9 +45,9 @@ const ROWS: [Row; 16] = [
         (t("floaters_many") - t("bare_many")) / (t("floaters_flat") - t("bare"))
     }),
     ("Floaters: added bytes (target ≤ 2,048)", |t| t("bytes_floaters") - t("bytes_bare")),
-    ("Hull: added bytes (target ≤ 2,048)", |t| t("bytes_hull") - t("bytes_bare")),
+    ("Hull: added bytes (target ≤ 2,048)", |t| t("bytes_hull") - t("bytes_model")),
     ("Floater bodies in waves that 2 ms buys", |t| 2000.0 / (t("floaters_waves") - t("bare"))),
-    ("Hulls in waves that 2 ms buys", |t| 2000.0 / (t("hull_waves") - t("bare"))),
+    ("Hulls in waves that 2 ms buys", |t| 2000.0 / (t("hull_waves") - t("bare_model"))),
 ];
 
 /// Measures the editor's binary and an exported game, each on both physics engines.
@@ -65,10 +65,10 @@ pub fn bench() -> Result<()> {
 
     let mut columns = Vec::new();
     for (_, engine) in PHYSICS_ENGINES {
-        columns.push((engine.to_owned(), run(godot.command(&project), &project, engine)?));
+        columns.push((engine.to_owned(), measure(|| godot.command(&project), &project, engine)?));
         if let Ok((program, _)) = &game {
             let folder = program.parent().unwrap_or(&game_folder);
-            columns.push((format!("{engine}, exported"), run(Command::new(program), folder, engine)?));
+            columns.push((format!("{engine}, exported"), measure(|| Command::new(program), folder, engine)?));
         }
     }
     println!(
@@ -77,33 +77,33 @@ pub fn bench() -> Result<()> {
     );
     println!("| --- |{}", " ---: |".repeat(columns.len()));
     for (title, figure) in ROWS {
-        let cells: Vec<String> = columns.iter().map(|(_, rounds)| shown(rounds.median(figure))).collect();
+        let cells: Vec<String> =
+            columns.iter().map(|(_, rounds)| shown(figure(&|case| rounds.least(case)))).collect();
         println!("| {title} | {} |", cells.join(" | "));
     }
     Ok(())
 }
 
-fn run(mut command: Command, folder: &Path, engine: &str) -> Result<Rounds> {
+fn measure(command: impl Fn() -> Command, folder: &Path, engine: &str) -> Result<Rounds> {
     eprintln!("Measuring {engine} in {}", folder.display());
     choose_physics(folder, engine)?;
-    let output = command.args(["--headless", "--fixed-fps", "60"]).output()?;
-    let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    ensure!(output.status.success() && !log.contains("ERROR"), "the benchmark failed:\n{log}");
-    let results = log
-        .lines()
-        .find_map(|line| line.strip_prefix("RESULTS: "))
-        .context("the benchmark printed nothing")?;
-    Ok(Rounds(serde_json::from_str(results)?))
+    let mut rounds = BTreeMap::new();
+    for arguments in
+        [&[][..], &["weigh", "bare"], &["weigh", "floaters"], &["weigh", "model"], &["weigh", "hull"]]
+    {
+        let output = command().args(["--headless", "--fixed-fps", "60", "--"]).args(arguments).output()?;
+        let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        ensure!(output.status.success() && !log.contains("ERROR"), "the benchmark failed:\n{log}");
+        let results = log.lines().find_map(|line| line.strip_prefix("RESULTS: "));
+        rounds.append(&mut serde_json::from_str(results.context("the benchmark printed nothing")?)?);
+    }
+    Ok(Rounds(rounds))
 }
 
 impl Rounds {
-    /// Each round's cases ran within seconds of each other, so its ratios hold on a noisy machine.
-    fn median(&self, figure: fn(&dyn Fn(&str) -> f64) -> f64) -> f64 {
-        let count = self.0.values().map(Vec::len).min().unwrap_or(0);
-        let of_round = |round: usize| figure(&|case| self.0.get(case).map_or(f64::NAN, |times| times[round]));
-        let mut figures: Vec<f64> = (0..count).map(of_round).collect();
-        figures.sort_by(f64::total_cmp);
-        figures.get(count / 2).copied().unwrap_or(f64::NAN)
+    /// A busy machine only ever adds time, so each case counts with its quickest round.
+    fn least(&self, case: &str) -> f64 {
+        self.0.get(case).into_iter().flatten().copied().fold(f64::NAN, f64::min)
     }
 }
 

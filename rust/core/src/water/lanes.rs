@@ -1,16 +1,17 @@
-//! [`Sea::sample`] for eight points at once, with the vector instructions that this processor has.
+//! [`Sea::sample`] for many points at once, with the vector instructions that this processor has.
 //!
 //! Angles are in turns here, so that reducing one is a single rounding.
 
 use std::f32::consts::TAU;
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, f32x16, prelude::*};
 use glam::{DVec2, Vec3};
 
 use super::sea::{Component, LEAST_DETERMINANT, MAX_SEA_WAVES, MOST_STEPS, NEWTON_STEPS, Sea};
 use crate::WaterSample;
 
-const LANES: usize = 8;
+/// The widest vector. Up to half as many points take one of half the width.
+const LANES: usize = 16;
 /// Metres of error in the rest position at which the search ends.
 const TOLERANCE: f32 = 1e-4;
 
@@ -54,30 +55,41 @@ impl From<&Component> for Single {
 
 impl Patch<'_> {
     pub fn sample(&self, current: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
-        dispatch!(Level::new(), simd => self.sample_with(simd, current, offsets, samples));
+        if offsets.len() <= LANES / 2 {
+            dispatch!(Level::new(), simd => self.sample_with::<_, f32x8<_>>(simd, current, offsets, samples));
+        } else {
+            dispatch!(Level::new(), simd => self.sample_with::<_, f32x16<_>>(simd, current, offsets, samples));
+        }
     }
 
     #[inline(always)]
-    fn sample_with<S: Simd>(&self, simd: S, current: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
+    fn sample_with<S: Simd, V: SimdFloat<S, Element = f32>>(
+        &self,
+        simd: S,
+        current: Vec3,
+        offsets: &[Vec3],
+        samples: &mut [WaterSample],
+    ) {
         // Place and time are folded in with doubles; what is left fits a single.
         let mut phases = [0.0; MAX_SEA_WAVES];
         for (phase, component) in phases.iter_mut().zip(&self.sea.components) {
             let turns = component.angle(self.origin, self.time) * (1.0 / std::f64::consts::TAU);
             *phase = (turns - turns.round_ties_even()) as f32;
         }
-        for (offsets, samples) in offsets.chunks(LANES).zip(samples.chunks_mut(LANES)) {
+        for (offsets, samples) in offsets.chunks(V::LEN).zip(samples.chunks_mut(V::LEN)) {
             let mut points = [[0.0; LANES]; 3];
-            for lane in 0..LANES {
+            for lane in 0..V::LEN {
                 let offset = offsets[lane.min(offsets.len() - 1)];
                 (points[0][lane], points[1][lane], points[2][lane]) = offset.into();
             }
-            let (x, z) = (f32x8::load_array(simd, points[0]), f32x8::load_array(simd, points[2]));
-            let mean_depth = -f32x8::load_array(simd, points[1]) + self.depth;
+            let (x, z) =
+                (V::from_slice(simd, &points[0][..V::LEN]), V::from_slice(simd, &points[2][..V::LEN]));
+            let mean_depth = -V::from_slice(simd, &points[1][..V::LEN]) + self.depth;
             let (rest, rough_rise) = self.rest_of(simd, &phases, [x, z]);
             let fading_depth = (mean_depth + rough_rise).max(0.0);
 
             let (mut depth, mut head) = (mean_depth, mean_depth);
-            let mut flow = [f32x8::splat(simd, 0.0); 3];
+            let mut flow = [V::splat(simd, 0.0); 3];
             for (wave, &phase) in self.sea.singles.iter().zip(&phases) {
                 let (sin, cos) = sin_cos(wave, phase, rest);
                 let fade = exp_negative(fading_depth * wave.wavenumber);
@@ -97,8 +109,13 @@ impl Patch<'_> {
 
     /// The rest positions of the water above `point`, and its height to first order.
     #[inline(always)]
-    fn rest_of<S: Simd>(&self, simd: S, phases: &[f32], point: [f32x8<S>; 2]) -> ([f32x8<S>; 2], f32x8<S>) {
-        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+    fn rest_of<S: Simd, V: SimdFloat<S, Element = f32>>(
+        &self,
+        simd: S,
+        phases: &[f32],
+        point: [V; 2],
+    ) -> ([V; 2], V) {
+        let (zero, one) = (V::splat(simd, 0.0), V::splat(simd, 1.0));
         let (mut rest, mut rise) = (point, zero);
         for step in 0..MOST_STEPS {
             let mut miss = [point[0] - rest[0], point[1] - rest[1]];
@@ -134,7 +151,7 @@ impl Patch<'_> {
 
 /// Of the wave's angle at `rest`, within 1e-5: Taylor series of the half angle, then doubled.
 #[inline(always)]
-fn sin_cos<S: Simd>(wave: &Single, phase: f32, rest: [f32x8<S>; 2]) -> (f32x8<S>, f32x8<S>) {
+fn sin_cos<S: Simd, V: SimdFloat<S, Element = f32>>(wave: &Single, phase: f32, rest: [V; 2]) -> (V, V) {
     let turns = rest[0].mul_add(wave.turns[0], rest[1].mul_add(wave.turns[1], phase));
     let half = (turns - turns.round_ties_even()) * (0.5 * TAU);
     let h2 = half * half;
@@ -148,7 +165,7 @@ fn sin_cos<S: Simd>(wave: &Single, phase: f32, rest: [f32x8<S>; 2]) -> (f32x8<S>
 
 /// exp(−x) for x ≥ 0, within 1e-4: a series for exp(x / 8), inverted and raised to the eighth power.
 #[inline(always)]
-fn exp_negative<S: Simd>(x: f32x8<S>) -> f32x8<S> {
+fn exp_negative<S: Simd, V: SimdFloat<S, Element = f32>>(x: V) -> V {
     // The cap keeps the result out of the subnormal range, where arithmetic is slow.
     let y = x.min(100.0) * 0.125;
     let root = y.mul_add(1.0 / 5.6, 0.5).mul_add(y, 1.0).mul_add(y, 1.0).recip();

@@ -1,11 +1,27 @@
 //! Keeps the body's damping in step with its drag settings and with being wet or dry.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use buoyancy_core::drag::DragPreset;
 use godot::classes::rigid_body_3d::DampMode;
 use godot::prelude::*;
 
 use super::BuoyantBody;
 use crate::problems::Problems;
+
+/// Bodies mostly come in runs with the same drag, which then share one copy.
+fn shared(drag: DragPreset) -> Arc<DragPreset> {
+    thread_local! {
+        static LAST: RefCell<Arc<DragPreset>> = RefCell::default();
+    }
+    LAST.with_borrow_mut(|last| {
+        if **last != drag {
+            *last = Arc::new(drag);
+        }
+        Arc::clone(last)
+    })
+}
 
 impl BuoyantBody {
     /// The preset if one is set, and otherwise the body's own four values.
@@ -32,7 +48,7 @@ impl BuoyantBody {
     pub(super) fn reload_drag(&mut self) {
         if self.simulation.is_running() {
             let mut problems = Problems::default();
-            self.simulation.drag = self.drag_settings(&mut problems);
+            self.simulation.drag = shared(self.drag_settings(&mut problems));
             self.report(&problems);
             self.switch_damping();
         }
@@ -45,7 +61,7 @@ impl BuoyantBody {
         }
         if let Some(preset) = self.drag_preset.clone().filter(|_| self.simulation.is_running()) {
             let connection = preset.signals().changed().connect_other(&self.to_gd(), Self::reload_drag);
-            self.preset_connection = Some(connection);
+            self.preset_connection = Some(Box::new(connection));
         }
     }
 

@@ -1,5 +1,7 @@
 //! From the body's floater settings to the core's.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use buoyancy_core::floaters::{FLOATING_POWER, LiftSettings, MAX_DEPTH, MAX_FLOATERS, REST_DEPTH};
 use glam::Vec3;
 use godot::builtin::AnyArray;
@@ -62,20 +64,23 @@ impl BuoyantBody {
 /// The floaters as they were last found, for telling cheaply that they are still so.
 #[derive(Default)]
 pub(super) struct FloaterWatch {
-    /// The hash of the list, and each floater with its position. `None` unless all are the body's
-    /// own children. The body hears when one of those leaves, and must then [`Self::forget`].
-    known: Option<(u32, Vec<(Gd<Node3D>, Vector3)>)>,
+    /// Each floater's node, and the [`signature`] of them all. `None` unless all are the body's own
+    /// children. The body hears when one of those leaves, and must then [`Self::forget`].
+    known: Option<(Box<[Gd<Node3D>]>, u64)>,
 }
 
 impl FloaterWatch {
     pub fn learn(&mut self, body: &Gd<RigidBody3D>, paths: &FloaterPaths) {
         let child = |path: NodePath| {
             let node = rigid::find(body, &path)?.try_cast::<Node3D>().ok()?;
-            let is_child = node.get_parent_node_3d()?.instance_id() == body.instance_id();
-            is_child.then(|| (node.clone(), node.get_position()))
+            (node.get_parent_node_3d()?.instance_id() == body.instance_id()).then_some(node)
         };
-        let others = paths.0.iter_shared().take(MAX_FLOATERS).filter(|path| *path != NodePath::from("."));
-        self.known = others.map(child).collect::<Option<_>>().map(|nodes| (paths.0.hash_u32(), nodes));
+        let itself = NodePath::from(".");
+        let others = paths.0.iter_shared().take(MAX_FLOATERS).filter(|path| *path != itself);
+        self.known = others.map(child).collect::<Option<Box<_>>>().map(|nodes| {
+            let signature = signature(paths, &nodes);
+            (nodes, signature)
+        });
     }
 
     pub fn forget(&mut self) {
@@ -83,11 +88,16 @@ impl FloaterWatch {
     }
 
     pub fn looks_unchanged(&self, paths: &FloaterPaths) -> bool {
-        self.known.as_ref().is_some_and(|(hash, nodes)| {
-            *hash == paths.0.hash_u32()
-                && nodes.iter().all(|(node, position)| node.get_position() == *position)
-        })
+        self.known.as_ref().is_some_and(|(nodes, known)| *known == signature(paths, nodes))
     }
+}
+
+/// A hash of the list and of the floaters' positions.
+fn signature(paths: &FloaterPaths, nodes: &[Gd<Node3D>]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    paths.0.hash_u32().hash(&mut hasher);
+    nodes.iter().for_each(|node| node.get_position().to_array().map(f32::to_bits).hash(&mut hasher));
+    hasher.finish()
 }
 
 /// A floater's local position, or the cause and the remedy.

@@ -24,12 +24,13 @@ use godot::signal::ConnectHandle;
 use crate::convert::ToEngine;
 use crate::drag_preset::BuoyancyDragPreset;
 use crate::hull::{Follow, HullSlot};
-use crate::problems::{Problems, WarningWatch};
+use crate::problems::Problems;
 use crate::tick::in_editor;
 use crate::water::WaterChoice;
 use floater_nodes::FloaterPaths;
 pub use prediction::{Prediction, Premises};
 use simulation::Simulation;
+use warnings::EditorWatch;
 
 /// A rigid body that floats.
 ///
@@ -157,10 +158,8 @@ pub struct BuoyantBody {
     simulation: Simulation,
     hull: HullSlot,
     prediction: Option<Box<Prediction>>,
-    /// What its gizmo last showed.
-    drawn: Option<Box<Premises>>,
-    preset_connection: Option<ConnectHandle>,
-    warning_watch: WarningWatch,
+    preset_connection: Option<Box<ConnectHandle>>,
+    watch: Option<Box<EditorWatch>>,
     base: Base<RigidBody3D>,
 }
 
@@ -188,7 +187,7 @@ impl IRigidBody3D for BuoyantBody {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warning_watch.shown()
+        self.watch.as_ref().map(|watch| watch.warnings.shown()).unwrap_or_default()
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

@@ -33,7 +33,7 @@ thread_local! {
 
 #[derive(Default)]
 pub(super) struct Simulation {
-    pub drag: DragPreset,
+    pub drag: Arc<DragPreset>,
     /// Outlasts a change of parent, so that one gives no false signal.
     pub immersion: Immersion,
     /// Newtons on the last tick.

@@ -6,19 +6,27 @@ use godot::prelude::*;
 use super::BuoyantBody;
 use super::prediction::{Prediction, Premises, Rest};
 use crate::hull::Follow;
-use crate::problems::Problems;
+use crate::problems::{Problems, WarningWatch};
+
+/// What the editor last showed of a body.
+#[derive(Default)]
+pub(super) struct EditorWatch {
+    pub warnings: WarningWatch,
+    drawn: Option<Premises>,
+}
 
 impl BuoyantBody {
     pub(super) fn watch_warnings(&mut self) {
-        let delta = self.base().get_process_delta_time();
-        if self.warning_watch.is_due(delta) {
-            let (warnings, node) = (self.setup_problems(Follow::OnceSettled).texts(), self.to_gd().upcast());
-            self.warning_watch.show(warnings, node);
-            if self.prediction.as_ref().map(|known| &known.premises) != self.drawn.as_deref() {
-                self.drawn = self.prediction.as_ref().map(|known| Box::new(known.premises.clone()));
-                self.base_mut().update_gizmos();
+        let mut watch = self.watch.take().unwrap_or_default();
+        if watch.warnings.is_due(self.base().get_process_delta_time()) {
+            watch.warnings.show(self.setup_problems(Follow::OnceSettled).texts(), self.to_gd().upcast());
+            let premises = self.prediction.as_ref().map(|known| &known.premises);
+            if premises != watch.drawn.as_ref() {
+                watch.drawn = premises.cloned();
+                self.to_gd().update_gizmos();
             }
         }
+        self.watch = Some(watch);
     }
 
     pub(super) fn setup_problems(&mut self, follow: Follow) -> Problems {
