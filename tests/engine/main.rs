@@ -16,6 +16,8 @@ use stage::{RENDERERS, Stage};
 use xtask::files::{self, project_dir};
 use xtask::godot::PHYSICS_ENGINES;
 
+type Case = Box<dyn FnOnce(&Stage) -> Result<()> + Send>;
+
 /// One way to run the suites of one folder.
 struct Setting {
     folder: &'static str,
@@ -72,7 +74,7 @@ fn main() -> Result<ExitCode> {
     let arguments = Arguments::from_args();
     let stage = Arc::new(Stage::new(arguments.nocapture));
     let mut trials = Vec::new();
-    let mut add = |name: String, run: Box<dyn FnOnce(&Stage) -> Result<()> + Send>| {
+    let mut add = |name: String, run: Case| {
         let stage = Arc::clone(&stage);
         trials.push(Trial::test(name, move || run(&stage).map_err(|error| format!("{error:#}").into())));
     };

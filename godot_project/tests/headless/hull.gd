@@ -37,7 +37,8 @@ func test_drafts_of_box_sphere_and_cylinder():
 		]:
 			for density in row[2]:
 				var settings = {relative_density = density, position = berth(0.6 - row[2][density])}
-				drafts[add_hull([row[0]], settings.merged({rotation = Vector3(row[1], 0, 0)}))] = row[2][density]
+				settings.rotation = Vector3(row[1], 0, 0)
+				drafts[add_hull([row[0]], settings)] = row[2][density]
 		await seconds(40)
 		for body in drafts:
 			check_near(0.5 - body.position.y, drafts[body], 0.002, "the draft at %d Hz" % rate)

@@ -105,6 +105,9 @@ impl BuoyancyInternalReadout {
         wanted_draft.set_step(0.001);
         wanted_draft.set_min(0.001);
         wanted_draft.set_suffix("m");
+        if let Some(mut field) = wanted_draft.get_line_edit() {
+            field.set_expand_to_text_length_enabled(true);
+        }
         wanted_draft.set_value(
             body.bind_mut().predict(Follow::OnceSettled).rest.map_or(0.2, |rest| rest.draft.into()),
         );
