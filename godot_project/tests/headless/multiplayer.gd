@@ -242,3 +242,25 @@ func test_the_example_is_hosted_joined_and_driven():
 				game.get_node("Boat"),
 				"a player's boat"
 			)
+
+
+func test_a_boat_is_put_back_elsewhere_handed_to_its_rider_and_freed():
+	start_host()
+	var client = await join()
+	host.view.remove_child(host.boat)
+	host.boat.position.x = 100
+	host.view.add_child(host.boat)
+	var between = func():
+		return float(client.boat.position.x > 0.01 and client.boat.position.x < 99.99)
+	check_equal(await peak(2, between), 0.0, "ticks on the way")
+
+	add_player([host, client], client, Vector3(0, 0.32, 0))
+	await seconds(2)
+	for peer in [host, client]:
+		peer.sync.set_multiplayer_authority(client.id)
+	client.boat.get_node("Thruster").throttle = 1.0
+	await seconds(5)
+	check(host.boat.freeze and host.boat.position.z < -8, "the host follows the client's boat")
+	host.boat.queue_free()
+	add(BoatSync.new(), {}, client.boat).free()
+	await seconds(1)

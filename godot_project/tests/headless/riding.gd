@@ -130,3 +130,43 @@ func test_walking_off_and_leaning_never_launch_the_boat():
 		made(walker, {velocity = Vector3.ZERO, walk = -5 * raft.global_basis.z.slide(Vector3.UP)})
 		pushed = maxf(pushed, await peak(1, speed))
 	check_between(pushed, 0.1, most, "the boat's speed when its hull is pushed")
+
+
+func test_a_child_of_the_boat_and_a_controller_in_process_are_carried_once():
+	add_level()
+	var child = await board(Vector3(1, 0, 0))
+	child.reparent(_boat)
+	var idler = add_walker(Vector3(-1, 0.7, 0))
+	idler.set_physics_process(false)
+	get_tree().process_frame.connect(idler._physics_process.bind(1.0 / 60))
+	await seconds(1)
+	_speed = 8.0
+	await seconds(4)
+	check_near(child.position, Vector3(1, 0.4, 0), 0.05, "the child's place")
+	check_near(
+		aboard(idler), Vector3(-1, 0.4, 0), 0.05, "the place of the one that moves in _process"
+	)
+
+
+func test_a_short_teleport_of_both_and_a_rider_freed_in_mid_tick():
+	add_level()
+	var walker = await board(Vector3.ZERO)
+	await get_tree().process_frame
+	for node in [_boat, walker]:
+		node.position.x += 2
+	await seconds(1)
+	check_near(aboard(walker), Vector3(0, 0.4, 0), 0.05, "its place")
+	var source = "extends Node\nvar prey\nfunc _physics_process(_d):\n\tprey.free()\n\tqueue_free()"
+	add(compile(source).new(), {prey = walker, process_physics_priority = 9})
+	await ticks(3)
+	check(not is_instance_valid(walker), "it is gone")
+
+
+func test_depth_is_measured_in_other_waters_after_a_ride():
+	add_water({name = "Pond", size = Vector2(20, 20)})
+	add_water({size = Vector2(20, 20), position = Vector3(100, 0, 0)})
+	add_block(Vector3.ONE, Vector3(100, -2, 0))
+	var walker = await board(Vector3.ZERO, {water_height_node = ^"../Pond"})
+	walker.position = Vector3(100, -1.5, 0)
+	await seconds(0.5)
+	check_near(walker.get_node("Rider").get_water_depth(), 1.5, 0.01, "its depth")

@@ -69,3 +69,11 @@ pub fn default_gravity() -> Vector3 {
     let strength: f32 = setting("physics/3d/default_gravity").try_to_relaxed().unwrap_or(9.8);
     setting("physics/3d/default_gravity_vector").try_to().unwrap_or(Vector3::DOWN) * strength
 }
+
+/// Calls `action` once all nodes have had their turn, unless the object has been freed by then.
+/// gdext's own `run_deferred` does not check that.
+pub fn defer<T: GodotClass>(object: &Gd<T>, action: fn(Gd<T>)) {
+    let id = object.instance_id();
+    Callable::from_fn("deferred", move |_| Gd::try_from_instance_id(id).into_iter().for_each(action))
+        .call_deferred(&[]);
+}

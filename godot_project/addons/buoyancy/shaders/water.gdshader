@@ -73,10 +73,7 @@ void fragment() {
 		cells_per_pixel *= 2.236;
 	}
 	vec3 normal = normalize(waves.xyz + vec3(slope.x, 0.0, slope.y) * ripple_strength);
-	// Not FRONT_FACING, since a few triangles turn over where one ring melts into the next.
-	vec3 facet = cross(dFdx(VERTEX), dFdy(VERTEX));
-	bool from_above = dot(facet, VIEW_MATRIX[1].xyz) * dot(facet, VIEW) >= 0.0;
-	NORMAL = mat3(VIEW_MATRIX) * (from_above ? normal : -normal);
+	NORMAL = mat3(VIEW_MATRIX) * (FRONT_FACING ? normal : -normal);
 	// A facet that faces away would mirror the ground, where real water mirrors more water.
 	NORMAL = normalize(NORMAL + VIEW * max(0.12 - dot(NORMAL, VIEW), 0.0));
 
@@ -87,7 +84,7 @@ void fragment() {
 	bool is_hidden = bent_point.z > VERTEX.z;
 	vec3 seen = textureLod(screen_color, is_hidden ? SCREEN_UV : bent_uv, 0.0).rgb;
 	float path = is_hidden ? thickness : distance(bent_point, VERTEX);
-	if (!from_above) {
+	if (!FRONT_FACING) {
 		path = length(VERTEX) * 0.3;
 	}
 	// Red is absorbed first. Empty sky at the far plane counts as deep water.

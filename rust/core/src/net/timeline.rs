@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-/// States that are kept. Half a second's worth at the highest rate; more is a flood.
-const CAPACITY: usize = 64;
+/// States that are kept. Two seconds' worth at the highest rate; more is a flood.
+const CAPACITY: usize = 256;
 
 /// States that are waiting to be shown, and the last one that has been.
 #[derive(Clone, Debug)]

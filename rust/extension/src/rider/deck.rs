@@ -15,6 +15,8 @@ use crate::rigid;
 const FLOOR_REACH: f32 = 0.1;
 /// Metres in one tick. A longer move of the character is a teleport, and ends the ride.
 const TELEPORT: f32 = 3.0;
+/// Metres between two ticks that no walking explains.
+const JOINT_TELEPORT: f32 = 0.3;
 /// How many pieces of stacked cargo, and how many metres, a boat is looked for beneath.
 const STACK: (usize, f32) = (4, 4.0);
 
@@ -52,6 +54,10 @@ impl Ride {
         self.deck.as_ref().and(self.last_boat())
     }
 
+    pub fn has_deck(&self) -> bool {
+        self.deck.as_ref().is_some_and(|deck| in_tree::<Node>(deck.node).is_some())
+    }
+
     pub fn last_boat(&self) -> Option<Gd<BuoyantBody>> {
         in_tree(self.boat?)
     }
@@ -77,7 +83,11 @@ impl Ride {
             deck.shift = shift;
         }
         deck.pose = pose;
-        if shift.is_finite() && (shift != Vec3::ZERO || yaw != 0.0) {
+        // A character that is the deck's child, or was teleported with it, is there already.
+        let moved = position - self.position;
+        let came_along = node.is_ancestor_of(&*character) && !character.is_set_as_top_level()
+            || moved.length() > JOINT_TELEPORT && moved.distance(shift) < 0.5 * moved.length();
+        if !came_along && shift.is_finite() && (shift != Vec3::ZERO || yaw != 0.0) {
             transform.origin += shift.engine();
             transform.basis = Basis::from_axis_angle(Vector3::UP, yaw) * transform.basis;
             character.set_global_transform(transform);

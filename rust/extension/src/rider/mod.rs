@@ -20,7 +20,7 @@ use godot::signal::ConnectHandle;
 use crate::body::BuoyantBody;
 use crate::convert::ToGlam;
 use crate::problems::{Problems, Reporter, describe};
-use crate::tick::{Tick, in_editor};
+use crate::tick::{Tick, defer, in_editor};
 use crate::water::{Probe, WaterLink};
 use crate::{rigid, shapes};
 use deck::Ride;
@@ -48,7 +48,8 @@ pub struct BoatRider {
     /// Where another peer says that it is. It is then put there, whatever its controller does.
     remote: Option<Placement>,
     shield: Shield,
-    water: WaterLink,
+    /// That of the boat last ridden, and that of the group.
+    waters: [WaterLink; 2],
     water_depth: f32,
     connections: Vec<ConnectHandle>,
     reporter: Reporter,
@@ -62,7 +63,9 @@ impl INode for BoatRider {
             NodeNotification::ENTER_TREE if !in_editor() => self.start(),
             NodeNotification::EXIT_TREE => self.stop(),
             // Deferred, so that it comes after the controller, whichever node that is.
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => self.run_deferred(Self::after_nodes),
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
+                defer(&self.to_gd(), |mut rider| rider.bind_mut().after_nodes())
+            }
             _ => {}
         }
     }
@@ -167,7 +170,6 @@ impl BoatRider {
 
     fn after_nodes(&mut self) {
         let Some(mut character) = self.character.clone() else { return };
-        self.ride.hand_back(&mut character);
         self.keep_in_place();
         let tick = Tick::current(&character);
         if self.bounds.is_none() || tick.is_refresh_for(character.instance_id()) {
@@ -186,28 +188,35 @@ impl BoatRider {
                 self.ride.step(&mut character, mass, (feet, self.water_depth), tick.dt as f32, &mut problems)
             }
         };
+        if !self.ride.has_deck() {
+            self.ride.hand_back(&mut character);
+        }
         self.shield.raise(&character, bounds, touched);
         self.report(&problems);
     }
 
-    /// In the water of the boat last ridden, or else in any water of the group.
+    /// In the water of the boat last ridden, or in any water of the group unless it is aboard.
     fn measure_depth(&mut self, character: &Gd<CharacterBody3D>, feet: Vec3, tick: Tick) {
         // The boat reports what is wrong with its own water.
-        let mut ignored = Problems::default();
+        let (mut ignored, mut waters) = (Problems::default(), std::mem::take(&mut self.waters));
         match self.ride.last_boat() {
             Some(boat) => {
-                self.water.refresh(&boat.bind().water_choice(), &boat.clone().upcast(), tick, &mut ignored)
+                waters[0].refresh(&boat.bind().water_choice(), &boat.clone().upcast(), tick, &mut ignored)
             }
-            None => self.water.use_group(character),
+            None => waters[0] = WaterLink::default(),
         }
+        waters[1].use_group(character);
+        let count = if self.get_boat().is_some() { 1 } else { 2 };
         let probe = Probe { origin: feet, offsets: &[Vec3::ZERO], radius: 0.0, edge: Edge::Sharp };
-        let (mut water, mut sample) = (std::mem::take(&mut self.water), [WaterSample::DRY]);
+        let (mut depth, mut sample) = (0.0f32, [WaterSample::DRY]);
         // While this guard lives, a user's water method may call back into the rider.
         let node = self.base_mut();
-        water.sample(tick, &probe, &mut sample, &mut ignored);
+        for water in &mut waters[..count] {
+            water.sample(tick, &probe, &mut sample, &mut ignored);
+            depth = depth.max(sample[0].depth);
+        }
         drop(node);
-        self.water = water;
-        let depth = sample[0].depth.max(0.0);
+        self.waters = waters;
         let aboard = depth > 0.0
             && self
                 .ride

@@ -37,8 +37,13 @@ impl Shield {
             let listed = character.clone().get_collision_exceptions().upcast_any_array();
             let rid =
                 |body: Variant| Some(body.try_to::<Gd<godot::classes::PhysicsBody3D>>().ok()?.get_rid());
-            self.own = listed.iter_shared().filter_map(rid).collect();
-            self.own_is_stale = self.own.len() < listed.len();
+            let before = std::mem::replace(&mut self.own, listed.iter_shared().filter_map(rid).collect());
+            // A freed body stays in the server's list, and can be taken out only if it was seen alive.
+            let gone: Vec<Rid> = before.into_iter().filter(|body| !self.own.contains(body)).collect();
+            for &body in &gone {
+                PhysicsServer3D::singleton().body_remove_collision_exception(character.get_rid(), body);
+            }
+            self.own_is_stale = self.own.len() + gone.len() < listed.len();
         }
         bodies.sort_unstable();
         bodies.dedup();

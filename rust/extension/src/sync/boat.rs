@@ -11,6 +11,7 @@ use super::saving::{kinematics_of, pose_for};
 use super::session::{Address, Session};
 use crate::body::BuoyantBody;
 use crate::convert::{ToEngine, ToGlam};
+use crate::tick::defer;
 
 /// Seconds of silence from the helm after which the throttle closes.
 const HELM_PATIENCE: f64 = 0.5;
@@ -27,7 +28,6 @@ pub(super) enum BoatLink {
 pub(super) struct Sender {
     outbox: Outbox<BoatState>,
     last: Option<Kinematics>,
-    epoch: u8,
     /// The other peer that steers, and its last order: its stamp, when it came, and what it said.
     helmsman: Option<(i32, Option<(f64, f64, Helm)>)>,
 }
@@ -109,16 +109,12 @@ impl BoatSync {
         }
 
         let now = apparent_motion(boat);
-        if sender.last.replace(now).is_some_and(|last| now.is_teleport_from(&last, session.dt as f32)) {
-            sender.epoch = sender.epoch.wrapping_add(1);
+        if sender.last.replace(now).is_none_or(|last| now.is_teleport_from(&last, session.dt as f32)) {
+            self.epoch = self.epoch.wrapping_add(1);
             sender.outbox = Outbox::default();
         }
-        let state = BoatState::new(
-            &now,
-            sender.epoch,
-            self.helm_peer as u32,
-            Helm::new(self.throttle, self.steering),
-        );
+        let state =
+            BoatState::new(&now, self.epoch, self.helm_peer as u32, Helm::new(self.throttle, self.steering));
         if sender.outbox.is_due(session.now, rate, &state) {
             session.send(Address::Listeners, Entry::Boat(id, state));
         }
@@ -187,7 +183,7 @@ impl Replica {
             boat.set_angular_velocity(spin);
         }
         // The boat may be in the middle of leaving the tree.
-        boat.run_deferred(BuoyantBody::resume);
+        defer(boat, |mut boat| boat.bind_mut().resume());
     }
 }
 

@@ -38,6 +38,8 @@ struct BuoyancyInternalHub {
     riders: Roster<RiderShare>,
     /// The sizes of the groups when the rosters were drawn up.
     counts: [i32; 3],
+    /// Of the boats and waters, when peers were last greeted.
+    authorities: Vec<i32>,
     playouts: BTreeMap<i32, Playout>,
     /// The peers that have said hello. Others may have no hub to receive with.
     listeners: BTreeSet<i32>,
@@ -167,9 +169,11 @@ impl BuoyancyInternalHub {
             return;
         }
         let nodes = self.boats.values().map(|boat| boat.0).chain(self.waters.values().map(|water| water.0));
-        let mut strangers: BTreeSet<i32> =
+        let authorities: Vec<i32> =
             nodes.filter_map(living::<Node>).map(|node| self.session.authority_of(&node)).collect();
-        let has_newcomers = std::mem::take(&mut self.has_newcomers);
+        let mut strangers = BTreeSet::from_iter(authorities.iter().copied());
+        let has_newcomers = std::mem::take(&mut self.has_newcomers) || authorities != self.authorities;
+        self.authorities = authorities;
         strangers.retain(|peer| {
             self.session.peers.contains(peer) && (has_newcomers || !self.playouts.contains_key(peer))
         });

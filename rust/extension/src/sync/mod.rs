@@ -13,7 +13,7 @@ use godot::prelude::*;
 
 use crate::body::BuoyantBody;
 use crate::problems::{Problems, Reporter, describe};
-use crate::tick::in_editor;
+use crate::tick::{defer, in_editor};
 use boat::BoatLink;
 
 /// The groups through which a hub finds its nodes.
@@ -49,6 +49,8 @@ pub struct BoatSync {
     steering: f64,
 
     link: BoatLink,
+    /// Counts teleports. It outlasts the link, since a boat may come back into the tree elsewhere.
+    epoch: u8,
     reporter: Reporter,
     base: Base<Node>,
 }
@@ -61,7 +63,7 @@ impl INode for BoatSync {
                 self.report(&self.setup_problems());
                 self.base_mut().add_to_group(SYNC_GROUP);
                 // The tree takes no new node while it is adding this one.
-                self.run_deferred_gd(|this| hub::ensure_for(&this.upcast()));
+                defer(&self.to_gd().upcast(), |this| hub::ensure_for(&this));
             }
             NodeNotification::EXIT_TREE => self.go_offline(),
             _ => {}
