@@ -34,6 +34,11 @@ fn the_jet_carries_the_momentum_of_the_thrust() {
     let jet = Jet::new(Vec3::ZERO, Vec3::NEG_Z * 2000.0, Vec3::NEG_Z * 3.0, 0.4, 1000.0);
     let through_disc = 1000.0 * PI * 0.04 * (3.0 + 0.5 * jet.velocity.z);
     assert_relative_eq!(through_disc * jet.velocity.z, 2000.0, max_relative = 1e-5);
+    assert_relative_eq!(
+        jet.limit(Vec3::X * 1e5, rudder(0.3).normal).x,
+        2000.0 * 0.3f32.sin(),
+        max_relative = 1e-5
+    );
     assert_eq!(jet.wash(Vec3::ZERO, 0.8), (0.5, jet.velocity));
     assert_eq!([Vec3::NEG_Z, Vec3::new(2.0, 0.0, 1.0)].map(|point| jet.wash(point, 0.8).0), [0.0; 2]);
 }

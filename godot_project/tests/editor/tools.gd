@@ -71,6 +71,9 @@ func test_the_readout_and_the_warnings_follow_edits():
 		titles.map(figure), ["0.050 m", "level", "level", "6.39 m", "4400.0 kg"], "the figures"
 	)
 	check_warning(raft, [])
+	raft.mass = 1
+	check_warning(raft, ["default mass of 1 kg", "Set Mass for Draft"])
+	raft.mass = 400
 	raft.get_child(0).shape.size.z = 2
 	await wait(0.5)
 	check_equal(figure("Draft"), "0.100 m", "the draft of a shorter raft")
@@ -150,6 +153,9 @@ func test_every_node_has_a_gizmo_and_an_icon_and_saving_changes_nothing():
 	for part in [BoatThruster.new(), BoatRudder.new()]:
 		add(part, {position = Vector3(0, 0.5, 2)}, raft).owner = _level
 		check_warning(part, ["above the waterline", "m down"])
+	var thruster = made(raft.get_child(1), {position = Vector3(0, -0.5, 2)})
+	raft.lift_model = BuoyantBody.LIFT_FLOATERS
+	check_warning(thruster, ["will hardly move", "drag preset"])
 	var before = saved()
 	EditorInterface.reload_scene_from_path(scene_path)
 	await wait(1.0)

@@ -65,6 +65,7 @@ func test_each_world_has_its_own_water():
 
 func test_under_a_scaled_parent_it_floats_as_it_predicts():
 	add_level()
+	allow_messages(["Godot Physics drops a body's scale"])
 	var rafts = add_rafts(Vector3.ZERO, add(Node3D.new(), {scale = Vector3.ONE * 2}))
 	await seconds(15)
 	# Jolt keeps a body's scale and Godot Physics drops it.

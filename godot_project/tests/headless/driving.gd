@@ -100,7 +100,7 @@ func test_an_outboard_steers_and_a_rudder_needs_flow():
 	water.current = Vector3.ZERO
 	made(moored.get_node("Thruster"), {throttle = 1, position = Vector3(0, -0.6, 2)})
 	await seconds(1)
-	check(rudder.get_force().x < -200, "the wash makes it work at a standstill")
+	check_near(rudder.get_force().x, -1000 * sin(0.2), 5, "its lift in the wash, at a standstill")
 
 
 func test_a_keel_stops_a_sideways_slide():

@@ -98,7 +98,11 @@ impl Floaters {
 
     /// The newtons that they can lift, which is infinite without a `max_depth`.
     pub fn most_lift(&self) -> f32 {
-        if self.power > 0.0 { self.points.len() as f32 * self.lift(self.max_depth) } else { 0.0 }
+        if self.power > 0.0 && !self.points.is_empty() {
+            self.points.len() as f32 * self.lift(self.max_depth)
+        } else {
+            0.0
+        }
     }
 
     /// The upward force, in newtons, on one floater `depth` metres down.

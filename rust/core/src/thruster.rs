@@ -39,6 +39,8 @@ pub struct Jet {
     pub velocity: Vec3,
     /// Metres.
     pub diameter: f32,
+    /// Newtons: the momentum that it carries away each second.
+    pub thrust: f32,
 }
 
 impl Jet {
@@ -48,7 +50,13 @@ impl Jet {
         let (direction, newtons) = thrust.normalize_and_length();
         let advance = motion.dot(direction).max(0.0);
         let speed = (advance * advance + 2.0 * newtons / (density * 0.25 * PI * diameter * diameter)).sqrt();
-        Self { origin, velocity: direction * (advance - speed), diameter }
+        Self { origin, velocity: direction * (advance - speed), diameter, thrust: newtons }
+    }
+
+    /// Limits what the jet adds to the force on a foil with that unit `normal`. At most, the foil
+    /// turns the whole jet along its blade.
+    pub fn limit(&self, added_force: Vec3, normal: Vec3) -> Vec3 {
+        added_force.clamp_length_max(self.thrust * self.velocity.normalize_or_zero().dot(normal).abs())
     }
 
     /// For a foil of that span at `point`: the share of it that is in the jet, and the jet's

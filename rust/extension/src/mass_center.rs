@@ -2,22 +2,22 @@
 
 use buoyancy_core::hull::Displacement;
 use glam::Vec3;
+use godot::classes::RigidBody3D;
 use godot::classes::rigid_body_3d::CenterOfMassMode;
-use godot::classes::{ProjectSettings, RigidBody3D};
 use godot::prelude::*;
 
 use crate::convert::ToGlam;
 use crate::hull::{Form, Part};
 use crate::rigid;
+use crate::tick::uses_jolt;
 
 /// In metres along the body's axes.
 pub fn predict(body: &RigidBody3D) -> Vec3 {
     if body.get_center_of_mass_mode() == CenterOfMassMode::CUSTOM {
         return rigid::scale_of(body).transform_point3(body.get_center_of_mass().glam());
     }
-    let jolt =
-        ProjectSettings::singleton().get_setting("physics/3d/physics_engine").stringify() == "Jolt Physics";
-    let weigh = if jolt { as_jolt_does } else { as_godot_physics_does };
+
+    let weigh = if uses_jolt() { as_jolt_does } else { as_godot_physics_does };
     let parts: Vec<Displacement> = Part::of_shapes(body).iter().filter_map(weigh).collect();
     let volume: f32 = parts.iter().map(|part| part.volume).sum();
     let center = parts.iter().map(|part| part.center * part.volume).sum::<Vec3>() / volume;

@@ -63,6 +63,10 @@ pub fn in_editor() -> bool {
     Engine::singleton().is_editor_hint()
 }
 
+pub fn uses_jolt() -> bool {
+    ProjectSettings::singleton().get_setting("physics/3d/physics_engine").stringify() == "Jolt Physics"
+}
+
 /// The project's default gravity, in m/s².
 pub fn default_gravity() -> Vector3 {
     let setting = |name: &str| ProjectSettings::singleton().get_setting(name);

@@ -40,6 +40,12 @@ impl BuoyantBody {
         drag
     }
 
+    /// The damping, per second, that the engine applies while it is wet.
+    pub fn wet_damping(&self) -> f32 {
+        let drag = self.drag_settings(&mut Problems::default());
+        if self.uses_hull() { drag.hull_damping(true) } else { drag.damping(true) }.linear
+    }
+
     pub(super) fn edit_drag(&mut self, change: impl FnOnce(&mut Self)) {
         change(self);
         self.reload_drag();

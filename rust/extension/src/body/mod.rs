@@ -7,6 +7,7 @@ mod link;
 mod model;
 mod overrides;
 mod prediction;
+mod refresh;
 mod shape;
 mod simulation;
 mod slumber;

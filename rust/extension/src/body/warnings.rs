@@ -1,12 +1,17 @@
 //! The body's configuration warnings.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
 use super::BuoyantBody;
 use super::prediction::{Prediction, Premises, Rest};
 use crate::hull::Follow;
 use crate::problems::{Problems, WarningWatch};
+use crate::rigid;
+use crate::tick::uses_jolt;
+
+/// Kilograms. A hull of 1 kg that could carry more has most likely been given no mass.
+const BALLOON_LOAD: f32 = 100.0;
 
 /// What the editor last showed of a body.
 #[derive(Default)]
@@ -39,15 +44,20 @@ impl BuoyantBody {
             self.find_floaters(&mut Vec::new(), &mut problems);
         }
         check_prediction(&self.predict(follow), self.relative_density > 0.0, &mut problems);
-        self.check_integrator(&mut problems);
+        self.check_engine_settings(&mut problems);
         problems
     }
 
-    pub(super) fn check_integrator(&self, problems: &mut Problems) {
+    pub(super) fn check_engine_settings(&self, problems: &mut Problems) {
         if self.base().is_using_custom_integrator() {
             let text = "custom_integrator is on, so Godot ignores all forces, lift included. Turn it off: \
                         _integrate_forces is called either way.";
             problems.warn("custom_integrator", text);
+        }
+        if rigid::scale_of(&self.base()) != Affine3A::IDENTITY && !uses_jolt() {
+            let text = "It or a parent is scaled, and Godot Physics drops a body's scale, so it will float at its \
+                        unscaled size. Scale its model and its shapes instead.";
+            problems.warn("scale", text);
         }
     }
 }
@@ -73,13 +83,17 @@ fn check_prediction(prediction: &Prediction, by_density: bool, problems: &mut Pr
                 premises.density / 1e3
             ),
             None => format!(
-                "it weighs {mass:.1} kg, and its hull displaces only {most:.1} kg. Lower the mass, or enlarge the hull"
+                "it weighs {mass:.1} kg, and its hull displaces only {most:.1} kg. Lower the mass, or give it a larger hull with hull_mesh or its shapes"
             ),
         };
         problems.warn("sinks", format!("It will sink: {text}."));
         return;
     };
-    if prediction.capsizes() {
+    if premises.floaters.is_none() && premises.mass == 1.0 && *spare_load > BALLOON_LOAD {
+        let text = "It has Godot's default mass of 1 kg, so it will sit on the water like a balloon. Set its \
+                    mass or relative_density, or press Set Mass for Draft.";
+        problems.warn("default mass", text);
+    } else if prediction.capsizes() {
         let widen = if premises.floaters.is_some() { "spread the floaters" } else { "widen the hull" };
         let text = format!(
             "It will capsize, and come to rest {:.0}° from how it is placed. Lower its centre of mass (Mass \

@@ -25,8 +25,8 @@ const LEAST_FLOW: f32 = 0.01;
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct BoatRudder {
-    /// The area of one side of the blade, which is twice as deep as it is long. For a rudder, about
-    /// 1% of the boat's length times its beam is right.
+    /// The area of one side of the blade, which is twice as deep as it is long. A rudder needs up to
+    /// 1% of the boat's length times its beam, and a keel about 3%.
     #[export(range = (0.0, 2.0, 0.001, or_greater, suffix = "m²"))]
     #[init(val = AREA.default)]
     area: f64,
@@ -111,17 +111,17 @@ impl BoatRudder {
 }
 
 fn force_on(foil: Foil, at: &Reading) -> Vec3 {
+    let force_at = |motion: Vec3| foil.force(motion, at.density) * foil.wet_share(at.depth);
     let mass = if at.node.is_freeze_enabled() { f32::MAX } else { at.body.mass_at(at.arm, foil.normal) };
-    let part = |motion: Vec3, share: f32| {
-        let force = foil.force(motion, at.density) * foil.wet_share(at.depth);
-        let flows = motion.length() >= LEAST_FLOW;
-        if flows { foil.steadied(force, motion.dot(foil.normal), mass, at.dt) * share } else { Vec3::ZERO }
-    };
-    let (mut force, mut unwashed) = (Vec3::ZERO, 1.0f32);
+    let flows = at.motion.length() >= LEAST_FLOW;
+    let free = if flows { force_at(at.motion) } else { Vec3::ZERO };
+    let (mut force, mut unwashed) = (foil.steadied(free, at.motion.dot(foil.normal), mass, at.dt), 1.0f32);
+    let (rotation, to_body) = (at.body.rotation, at.body.rotation.transpose());
     for_each_jet(at.node.instance_id(), |jet| {
-        let (share, velocity) = jet.wash(at.body.rotation.transpose() * at.arm, foil.span());
-        force += part(at.motion - at.body.rotation * velocity, share.min(unwashed));
+        let (share, velocity) = jet.wash(to_body * at.arm, foil.span());
+        let added = (force_at(at.motion - rotation * velocity) - free) * share.min(unwashed);
+        force += jet.limit(added, to_body * foil.normal);
         unwashed = (unwashed - share).max(0.0);
     });
-    force + part(at.motion, unwashed)
+    force
 }

@@ -10,6 +10,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::mount::{self, Mount};
+use crate::body::BuoyantBody;
 use crate::convert::ToEngine;
 use crate::problems::{Problems, WarningWatch};
 use crate::rigid;
@@ -17,6 +18,9 @@ use crate::tick::in_editor;
 
 /// m/s². No boat gains speed this fast, so more is a mass that was never set.
 const ABSURD_ACCELERATION: f32 = 100.0;
+
+/// Per second. With this much damping a boat stops within its own length.
+const CLINGING_DRAG: f32 = 1.5;
 
 thread_local! {
     /// By body and thruster; in the body's axes, from its centre of mass.
@@ -118,6 +122,11 @@ impl BoatThruster {
         mount::check(&self.base(), Some(0.5 * diameter), &mut problems);
         if let Some(body) = mount::body_above(&self.base()) {
             bearable(max_thrust, body.get_mass(), &mut problems);
+            if body.try_cast::<BuoyantBody>().is_ok_and(|boat| boat.bind().wet_damping() >= CLINGING_DRAG) {
+                let text = "Its body's underwater drag suits a crate, so it will hardly move. Give the body the boat \
+                            or the ship drag preset.";
+                problems.warn("drag", text);
+            }
         }
         problems.texts()
     }

@@ -28,9 +28,12 @@ pub(super) enum BoatLink {
 pub(super) struct Sender {
     outbox: Outbox<BoatState>,
     last: Option<Kinematics>,
-    /// The other peer that steers, and its last order: its stamp, when it came, and what it said.
-    helmsman: Option<(i32, Option<(f64, f64, Helm)>)>,
+    /// The other peer that steers, and its last order.
+    helmsman: Option<(i32, Option<Order>)>,
 }
+
+/// Its sender's stamp, when it came, and what it said.
+type Order = (f64, f64, Helm);
 
 pub(super) struct Replica {
     authority: i32,
