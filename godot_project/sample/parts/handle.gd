@@ -17,12 +17,9 @@ func take(player: Player) -> void:
 	super(player)
 	_cargo.freeze = true
 	_cargo.collision_layer = 0
-	# The deck feels the load while it is carried too.
-	player.rider.mass += _cargo.mass
 
 
 func leave() -> void:
-	user.rider.mass -= _cargo.mass
 	_cargo.global_transform = user.model.global_transform.translated_local(PUT_DOWN)
 	_cargo.collision_layer = _layer
 	_cargo.freeze = false

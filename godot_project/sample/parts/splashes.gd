@@ -1,12 +1,22 @@
 extends Node3D
-## Throws up spray wherever a body in the scene hits the water.
+## Throws up spray wherever a body in the scene, or the player, hits the water.
 
 @export var spray: PackedScene
+@export var player: Player
+
+var _player_was_dry: bool = true
 
 
 func _ready() -> void:
 	for body: BuoyantBody in owner.find_children("*", "BuoyantBody"):
 		body.splashed.connect(splash)
+
+
+func _physics_process(_delta: float) -> void:
+	var depth: float = player.rider.get_water_depth()
+	if _player_was_dry and depth > 0.0 and player.velocity.y < -2.0:
+		splash(player.global_position + Vector3.UP * depth, -player.velocity.y)
+	_player_was_dry = depth == 0.0
 
 
 func splash(point: Vector3, speed: float) -> void:

@@ -97,8 +97,9 @@ func test_crates_sink_the_raft_and_the_player_swims_back():
 func test_splashes_weather_and_forces():
 	var crate = _scene.get_node("Cargo/Crate1")
 	crate.position = Vector3(6, 2, 0)
+	_player.position = Vector3(6, 2, 4)
 	await seconds(0.8)
-	check_equal(_scene.get_node("Splashes").get_child_count(), 1, "the sprays")
+	check_equal(_scene.get_node("Splashes").get_child_count(), 2, "the sprays")
 	await hold_key(KEY_F, 0.1)
 	check(_scene.get_node("Forces").mesh.get_aabb().size.x > 5, "forces are drawn")
 	for i in 2:
