@@ -10,6 +10,7 @@ mod models;
 mod net;
 mod rider;
 mod sim;
+mod splash;
 mod water;
 
 use proptest::test_runner::{Config, RngSeed};

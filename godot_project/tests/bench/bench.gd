@@ -5,8 +5,8 @@ extends "../support/case.gd"
 
 const Reference = preload("../support/reference_body.gd")
 const WavyReference = preload("wavy_reference_body.gd")
-const ROUNDS = 5
-const ROUNDS_OF_MANY = 3
+const ROUNDS = 8
+const ROUNDS_OF_MANY = 4
 const SAMPLES = 2
 ## A whole cycle of the rarest thing that a body does.
 const TICKS = 64
@@ -27,6 +27,8 @@ const CASES = {
 
 var _shape = box(Vector3(1.6, 0.6, 2.4))
 var _model = made(SphereMesh.new(), {radial_segments = 24, rings = 12})
+## Instances of one scene share their paths. Bodies of the kind "loose" each make their own.
+var _paths = {}
 var _water
 
 
@@ -105,7 +107,7 @@ func make(kind, water):
 		"script":
 			body = (WavyReference if water == "waves" else Reference).new()
 			made(body, {water = _water, floating_power = 4900})
-		"floaters":
+		"floaters", "loose":
 			body = made(BuoyantBody.new(), {floating_power = 4900})
 		"hull":
 			body = made(
@@ -120,7 +122,8 @@ func make(kind, water):
 			Marker3D.new(), {name = "F%d" % body.get_child_count(), position = point}, body
 		)
 		if kind != "bare":
-			body.floaters.append(NodePath(marker.name))
+			var path = NodePath(marker.name)
+			body.floaters.append(path if kind == "loose" else _paths.get_or_add(marker.name, path))
 	return body
 
 

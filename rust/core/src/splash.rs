@@ -1,5 +1,8 @@
 //! Notices when part of a body hits the water.
 
+use std::cell::LazyCell;
+use std::mem;
+
 use glam::Vec3;
 use smallvec::SmallVec;
 
@@ -10,6 +13,8 @@ pub const LEAST_SPEED: f32 = 1.0;
 /// Seconds between one body's splashes, so that one landing gives one splash.
 pub const INTERVAL: f32 = 0.25;
 
+const BITS: usize = u64::BITS as usize;
+
 /// Where and how hard a body hit the water.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Splash {
@@ -19,10 +24,12 @@ pub struct Splash {
     pub speed: f32,
 }
 
-/// Remembers which of a body's points were wet.
+/// Remembers which of a body's points were dry.
 #[derive(Clone, Debug, Default)]
 pub struct SplashWatch {
-    was_wet: SmallVec<[bool; 16]>,
+    /// A bit for each point, in line for any derived hull. None is set at first, since a point
+    /// that starts under water has not hit it.
+    was_dry: SmallVec<[u64; 3]>,
     cooldown: f32,
 }
 
@@ -36,36 +43,32 @@ impl SplashWatch {
         dt: f32,
         body: impl FnOnce() -> Body,
     ) -> Option<Splash> {
-        // A point that starts under water has not hit it.
-        self.was_wet.resize(water.len(), true);
+        self.was_dry.resize(water.len().div_ceil(BITS), 0);
         self.cooldown -= dt;
-        let was_wet = self.was_wet.as_mut_slice();
-        let entered = |index: &usize| water[*index].is_wet() && !was_wet[*index];
-        // Without branches, since it runs for every point on every tick.
-        let any_entered =
-            was_wet.iter().zip(water).fold(false, |any, (was, now)| any | (now.is_wet() & !was));
-
-        let mut splash = None;
-        if self.cooldown <= 0.0 && any_entered {
-            let body = body();
-            let (mut center, mut total, mut speed) = (Vec3::ZERO, 0.0, 0.0f32);
-            for index in (0..water.len()).filter(entered) {
-                let sample = &water[index];
-                let entry = (sample.velocity - body.velocity_at(body.arm(points[index]))).y;
+        let body = LazyCell::new(body);
+        let (mut center, mut total, mut speed) = (Vec3::ZERO, 0.0, 0.0f32);
+        for ((was_dry, water), points) in
+            self.was_dry.iter_mut().zip(water.chunks(BITS)).zip(points.chunks(BITS))
+        {
+            let dry =
+                water.iter().enumerate().fold(0, |bits, (i, sample)| bits | u64::from(!sample.is_wet()) << i);
+            let present = u64::MAX >> (BITS - water.len());
+            let mut entered = mem::replace(was_dry, dry) & !dry & present;
+            while entered != 0 && self.cooldown <= 0.0 {
+                let index = entered.trailing_zeros() as usize;
+                entered &= entered - 1;
+                let (point, sample) = (points[index], &water[index]);
+                let entry = (sample.velocity - body.velocity_at(body.arm(point))).y;
                 if entry >= LEAST_SPEED {
-                    center += (body.rotation * points[index] + Vec3::Y * sample.depth) * entry;
+                    center += (body.rotation * point + Vec3::Y * sample.depth) * entry;
                     total += entry;
                     speed = speed.max(entry);
                 }
             }
-            if total > 0.0 {
-                self.cooldown = INTERVAL;
-                splash = Some(Splash { offset: center / total, speed });
-            }
         }
-        for (was_wet, sample) in was_wet.iter_mut().zip(water) {
-            *was_wet = sample.is_wet();
-        }
-        splash
+        (total > 0.0).then(|| {
+            self.cooldown = INTERVAL;
+            Splash { offset: center / total, speed }
+        })
     }
 }

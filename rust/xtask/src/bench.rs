@@ -23,7 +23,7 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 /// A row's title, and its figure from those of the cases.
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
-const ROWS: [Row; 16] = [
+const ROWS: [Row; 18] = [
     ("No buoyancy, µs", |t| t("bare")),
     ("GDScript, flat water, added µs", |t| t("script_flat") - t("bare")),
     ("GDScript, 8 waves, added µs", |t| t("script_waves") - t("bare")),
@@ -44,7 +44,9 @@ const ROWS: [Row; 16] = [
     ("10,000 bodies over 1,000 (target ≤ 1.3)", |t| {
         (t("floaters_many") - t("bare_many")) / (t("floaters_flat") - t("bare"))
     }),
+    ("The same ratio with no buoyancy", |t| t("bare_many") / t("bare")),
     ("Floaters: added bytes (target ≤ 2,048)", |t| t("bytes_floaters") - t("bytes_bare")),
+    ("The same, with NodePaths of its own", |t| t("bytes_loose") - t("bytes_bare")),
     ("Hull: added bytes (target ≤ 2,048)", |t| t("bytes_hull") - t("bytes_model")),
     ("Floater bodies in waves that 2 ms buys", |t| 2000.0 / (t("floaters_waves") - t("bare"))),
     ("Hulls in waves that 2 ms buys", |t| 2000.0 / (t("hull_waves") - t("bare_model"))),
@@ -88,9 +90,8 @@ fn measure(command: impl Fn() -> Command, folder: &Path, engine: &str) -> Result
     eprintln!("Measuring {engine} in {}", folder.display());
     choose_physics(folder, engine)?;
     let mut rounds = BTreeMap::new();
-    for arguments in
-        [&[][..], &["weigh", "bare"], &["weigh", "floaters"], &["weigh", "model"], &["weigh", "hull"]]
-    {
+    let weighings = ["bare", "floaters", "loose", "model", "hull"].map(|kind| vec!["weigh", kind]);
+    for arguments in [Vec::new()].into_iter().chain(weighings) {
         let output = command().args(["--headless", "--fixed-fps", "60", "--"]).args(arguments).output()?;
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         ensure!(output.status.success() && !log.contains("ERROR"), "the benchmark failed:\n{log}");
