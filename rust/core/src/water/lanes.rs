@@ -1,17 +1,21 @@
 //! [`Sea::sample`] for many points at once, with the vector instructions that this processor has.
 //!
+//! A vector holds 16 points and one wave. A few floaters would leave most of that empty, so for
+//! them it holds 4 points and 4 waves. `WAVES` is the 1 or the 4.
+//!
 //! Angles are in turns here, so that reducing one is a single rounding.
 
 use std::f32::consts::TAU;
 
-use fearless_simd::{Level, dispatch, f32x8, f32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x4, f32x16, prelude::*};
 use glam::{DVec2, Vec3};
 
 use super::sea::{Component, LEAST_DETERMINANT, MAX_SEA_WAVES, MOST_STEPS, NEWTON_STEPS, Sea};
 use crate::WaterSample;
 
-/// The widest vector. Up to half as many points take one of half the width.
 const LANES: usize = 16;
+/// Up to this many points, it is quicker to take them four at a time.
+const FEW_POINTS: usize = 8;
 /// Metres of error in the rest position at which the search ends.
 const TOLERANCE: f32 = 1e-4;
 
@@ -25,45 +29,72 @@ pub(super) struct Patch<'a> {
     pub depth: f32,
 }
 
-/// A [`Component`] in single precision.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Single {
+/// Several [`Component`]s in single precision.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Waves<T> {
     /// Turns per metre along x and z.
-    turns: [f32; 2],
+    turns: [T; 2],
     /// direction · sway.
-    sway: [f32; 2],
+    sway: [T; 2],
     /// The xx, xz and zz terms of the squeeze at a crest.
-    squeeze: [f32; 3],
-    amplitude: f32,
-    wavenumber: f32,
-    frequency: f32,
+    squeeze: [T; 3],
+    /// The greatest speed of the water along each axis.
+    orbit: [T; 3],
+    amplitude: T,
+    wavenumber: T,
 }
 
-impl From<&Component> for Single {
-    fn from(c: &Component) -> Self {
-        let (wave_vector, sway) = ((c.direction * c.wavenumber).as_vec2(), (c.direction * c.sway).as_vec2());
+/// Four waves. Those that only fill it up have no height.
+pub(super) type Quartet = Waves<[f32; 4]>;
+
+impl Quartet {
+    pub fn of(components: &[Component]) -> Self {
+        let row = |read: &dyn Fn(&Component) -> f64| {
+            std::array::from_fn(|i| components.get(i).map_or(0.0, read) as f32)
+        };
+        let squeeze = |a: usize, b: usize| row(&|c| c.direction[a] * c.direction[b] * c.sway * c.wavenumber);
+        let sideways = |axis: usize| row(&|c| c.direction[axis] * c.sway * c.frequency);
         Self {
-            turns: (wave_vector / TAU).into(),
-            sway: sway.into(),
-            squeeze: [sway.x * wave_vector.x, sway.x * wave_vector.y, sway.y * wave_vector.y],
-            amplitude: c.amplitude as f32,
-            wavenumber: c.wavenumber as f32,
-            frequency: c.frequency as f32,
+            turns: [0, 1].map(|axis| row(&|c| c.direction[axis] * c.wavenumber / std::f64::consts::TAU)),
+            sway: [0, 1].map(|axis| row(&|c| c.direction[axis] * c.sway)),
+            squeeze: [squeeze(0, 0), squeeze(0, 1), squeeze(1, 1)],
+            orbit: [sideways(0), row(&|c| c.amplitude * c.frequency), sideways(1)],
+            amplitude: row(&|c| c.amplitude),
+            wavenumber: row(&|c| c.wavenumber),
+        }
+    }
+
+    /// The wave at `index`, or all four, for every point.
+    #[inline(always)]
+    fn spread<S: Simd, const WAVES: usize>(&self, simd: S, index: usize) -> Waves<f32x16<S>> {
+        let Self { turns, sway, squeeze, orbit, amplitude, wavenumber } = self;
+        let row = spread::<S, WAVES>;
+        Waves {
+            turns: [row(simd, &turns[0], index), row(simd, &turns[1], index)],
+            sway: [row(simd, &sway[0], index), row(simd, &sway[1], index)],
+            squeeze: [
+                row(simd, &squeeze[0], index),
+                row(simd, &squeeze[1], index),
+                row(simd, &squeeze[2], index),
+            ],
+            orbit: [row(simd, &orbit[0], index), row(simd, &orbit[1], index), row(simd, &orbit[2], index)],
+            amplitude: row(simd, amplitude, index),
+            wavenumber: row(simd, wavenumber, index),
         }
     }
 }
 
 impl Patch<'_> {
     pub fn sample(&self, current: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
-        if offsets.len() <= LANES / 2 {
-            dispatch!(Level::new(), simd => self.sample_with::<_, f32x8<_>>(simd, current, offsets, samples));
+        if offsets.len() <= FEW_POINTS {
+            dispatch!(Level::new(), simd => self.sample_with::<_, 4>(simd, current, offsets, samples));
         } else {
-            dispatch!(Level::new(), simd => self.sample_with::<_, f32x16<_>>(simd, current, offsets, samples));
+            dispatch!(Level::new(), simd => self.sample_with::<_, 1>(simd, current, offsets, samples));
         }
     }
 
     #[inline(always)]
-    fn sample_with<S: Simd, V: SimdFloat<S, Element = f32>>(
+    fn sample_with<S: Simd, const WAVES: usize>(
         &self,
         simd: S,
         current: Vec3,
@@ -71,36 +102,41 @@ impl Patch<'_> {
         samples: &mut [WaterSample],
     ) {
         // Place and time are folded in with doubles; what is left fits a single.
-        let mut phases = [0.0; MAX_SEA_WAVES];
-        for (phase, component) in phases.iter_mut().zip(&self.sea.components) {
+        let mut phases = [[0.0; 4]; MAX_SEA_WAVES.div_ceil(4)];
+        for (phase, component) in phases.as_flattened_mut().iter_mut().zip(&self.sea.components) {
             let turns = component.angle(self.origin, self.time) * (1.0 / std::f64::consts::TAU);
             *phase = (turns - turns.round_ties_even()) as f32;
         }
-        for (offsets, samples) in offsets.chunks(V::LEN).zip(samples.chunks_mut(V::LEN)) {
+        for (offsets, samples) in offsets.chunks(LANES / WAVES).zip(samples.chunks_mut(LANES / WAVES)) {
             let mut points = [[0.0; LANES]; 3];
-            for lane in 0..V::LEN {
-                let offset = offsets[lane.min(offsets.len() - 1)];
+            for lane in 0..LANES {
+                let offset = offsets[(lane / WAVES).min(offsets.len() - 1)];
                 (points[0][lane], points[1][lane], points[2][lane]) = offset.into();
             }
-            let (x, z) =
-                (V::from_slice(simd, &points[0][..V::LEN]), V::from_slice(simd, &points[2][..V::LEN]));
-            let mean_depth = -V::from_slice(simd, &points[1][..V::LEN]) + self.depth;
-            let (rest, rough_rise) = self.rest_of(simd, &phases, [x, z]);
+            let (x, z) = (f32x16::load_array(simd, points[0]), f32x16::load_array(simd, points[2]));
+            let mean_depth = -f32x16::load_array(simd, points[1]) + self.depth;
+            let (rest, rough_rise) = self.rest_of::<S, WAVES>(simd, &phases, [x, z]);
             let fading_depth = (mean_depth + rough_rise).max(0.0);
 
-            let (mut depth, mut head) = (mean_depth, mean_depth);
-            let mut flow = [V::splat(simd, 0.0); 3];
-            for (wave, &phase) in self.sea.singles.iter().zip(&phases) {
-                let (sin, cos) = sin_cos(wave, phase, rest);
-                let fade = exp_negative(fading_depth * wave.wavenumber);
-                let (faded_sin, faded_cos) = (sin * fade, cos * fade);
-                depth = cos.mul_add(wave.amplitude, depth);
-                head = faded_cos.mul_add(wave.amplitude, head);
-                flow[0] = faded_cos.mul_add(wave.sway[0] * wave.frequency, flow[0]);
-                flow[1] = faded_sin.mul_add(wave.amplitude * wave.frequency, flow[1]);
-                flow[2] = faded_cos.mul_add(wave.sway[1] * wave.frequency, flow[2]);
+            let mut sums = [f32x16::splat(simd, 0.0); 5];
+            for (quartet, phases) in self.sea.quartets.iter().zip(&phases) {
+                for index in 0..4 / WAVES {
+                    let wave = quartet.spread::<S, WAVES>(simd, index);
+                    let (sin, cos) = sin_cos(&wave, spread::<S, WAVES>(simd, phases, index), rest);
+                    let fade = exp_negative(fading_depth * wave.wavenumber);
+                    let (faded_sin, faded_cos) = (sin * fade, cos * fade);
+                    let [rise, head, flow_x, flow_y, flow_z] = &mut sums;
+                    *rise = cos.mul_add(wave.amplitude, *rise);
+                    *head = faded_cos.mul_add(wave.amplitude, *head);
+                    *flow_x = faded_cos.mul_add(wave.orbit[0], *flow_x);
+                    *flow_y = faded_sin.mul_add(wave.orbit[1], *flow_y);
+                    *flow_z = faded_cos.mul_add(wave.orbit[2], *flow_z);
+                }
             }
-            for (lane, sample) in samples.iter_mut().enumerate() {
+            let [rise, head, flow @ ..] = over_waves::<S, WAVES, 5>(sums);
+            let (depth, head) = (mean_depth + rise, mean_depth + head);
+            for (point, sample) in samples.iter_mut().enumerate() {
+                let lane = point * WAVES;
                 let velocity = current + Vec3::new(flow[0][lane], flow[1][lane], flow[2][lane]);
                 *sample = WaterSample { depth: depth[lane], head: head[lane], velocity };
             }
@@ -109,35 +145,42 @@ impl Patch<'_> {
 
     /// The rest positions of the water above `point`, and its height to first order.
     #[inline(always)]
-    fn rest_of<S: Simd, V: SimdFloat<S, Element = f32>>(
+    fn rest_of<S: Simd, const WAVES: usize>(
         &self,
         simd: S,
-        phases: &[f32],
-        point: [V; 2],
-    ) -> ([V; 2], V) {
-        let (zero, one) = (V::splat(simd, 0.0), V::splat(simd, 1.0));
-        let (mut rest, mut rise) = (point, zero);
+        phases: &[[f32; 4]],
+        point: [f32x16<S>; 2],
+    ) -> ([f32x16<S>; 2], f32x16<S>) {
+        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+        let (mut rest, mut rough_rise) = (point, zero);
         for step in 0..MOST_STEPS {
-            let mut miss = [point[0] - rest[0], point[1] - rest[1]];
-            let (mut xx, mut xz, mut zz, mut fall) = (one, zero, one, [zero; 2]);
-            rise = zero;
-            for (wave, &phase) in self.sea.singles.iter().zip(phases) {
-                let (sin, cos) = sin_cos(wave, phase, rest);
-                miss = [sin.mul_add(wave.sway[0], miss[0]), sin.mul_add(wave.sway[1], miss[1])];
-                xx = cos.mul_add(-wave.squeeze[0], xx);
-                xz = cos.mul_add(-wave.squeeze[1], xz);
-                zz = cos.mul_add(-wave.squeeze[2], zz);
-                rise = cos.mul_add(wave.amplitude, rise);
-                let lift = sin * wave.amplitude;
-                fall = [lift.mul_add(wave.turns[0], fall[0]), lift.mul_add(wave.turns[1], fall[1])];
+            let mut sums = [zero; 8];
+            for (quartet, phases) in self.sea.quartets.iter().zip(phases) {
+                for index in 0..4 / WAVES {
+                    let wave = quartet.spread::<S, WAVES>(simd, index);
+                    let (sin, cos) = sin_cos(&wave, spread::<S, WAVES>(simd, phases, index), rest);
+                    let [sway_x, sway_z, xx, xz, zz, rise, fall_x, fall_z] = &mut sums;
+                    *sway_x = sin.mul_add(wave.sway[0], *sway_x);
+                    *sway_z = sin.mul_add(wave.sway[1], *sway_z);
+                    *xx = cos.mul_add(wave.squeeze[0], *xx);
+                    *xz = cos.mul_add(wave.squeeze[1], *xz);
+                    *zz = cos.mul_add(wave.squeeze[2], *zz);
+                    *rise = cos.mul_add(wave.amplitude, *rise);
+                    let lift = sin * wave.amplitude;
+                    *fall_x = lift.mul_add(wave.turns[0], *fall_x);
+                    *fall_z = lift.mul_add(wave.turns[1], *fall_z);
+                }
             }
+            let [sway_x, sway_z, xx, xz, zz, rise, fall_x, fall_z] = over_waves::<S, WAVES, 8>(sums);
+            let mut miss = [point[0] - rest[0] + sway_x, point[1] - rest[1] + sway_z];
             let newton = step < NEWTON_STEPS;
             if newton {
+                let (xx, zz) = (one - xx, one - zz);
                 let scale = one / (xx * zz - xz * xz).max(LEAST_DETERMINANT);
-                miss = [(zz * miss[0] - xz * miss[1]) * scale, (xx * miss[1] - xz * miss[0]) * scale];
+                miss = [(zz * miss[0] + xz * miss[1]) * scale, (xx * miss[1] + xz * miss[0]) * scale];
             }
             rest = [rest[0] + miss[0], rest[1] + miss[1]];
-            rise -= (fall[0] * miss[0] + fall[1] * miss[1]) * TAU;
+            rough_rise = rise - (fall_x * miss[0] + fall_z * miss[1]) * TAU;
 
             let moved = miss[0] * miss[0] + miss[1] * miss[1];
             let error = moved * if newton { self.sea.bend } else { 1.0 / TOLERANCE };
@@ -145,13 +188,38 @@ impl Patch<'_> {
                 break;
             }
         }
-        (rest, rise)
+        (rest, rough_rise)
     }
+}
+
+#[inline(always)]
+fn spread<S: Simd, const WAVES: usize>(simd: S, row: &[f32; 4], index: usize) -> f32x16<S> {
+    if WAVES == 1 {
+        f32x16::splat(simd, row[index])
+    } else {
+        f32x16::block_splat(f32x4::load_array(simd, *row))
+    }
+}
+
+/// Gives each of a point's lanes the sum of them all.
+#[inline(always)]
+fn over_waves<S: Simd, const WAVES: usize, const N: usize>(mut sums: [f32x16<S>; N]) -> [f32x16<S>; N] {
+    if WAVES > 1 {
+        for sum in &mut sums {
+            *sum += sum.slide_within_blocks::<2>(*sum);
+            *sum += sum.slide_within_blocks::<1>(*sum);
+        }
+    }
+    sums
 }
 
 /// Of the wave's angle at `rest`, within 1e-5: Taylor series of the half angle, then doubled.
 #[inline(always)]
-fn sin_cos<S: Simd, V: SimdFloat<S, Element = f32>>(wave: &Single, phase: f32, rest: [V; 2]) -> (V, V) {
+fn sin_cos<S: Simd>(
+    wave: &Waves<f32x16<S>>,
+    phase: f32x16<S>,
+    rest: [f32x16<S>; 2],
+) -> (f32x16<S>, f32x16<S>) {
     let turns = rest[0].mul_add(wave.turns[0], rest[1].mul_add(wave.turns[1], phase));
     let half = (turns - turns.round_ties_even()) * (0.5 * TAU);
     let h2 = half * half;
@@ -165,7 +233,7 @@ fn sin_cos<S: Simd, V: SimdFloat<S, Element = f32>>(wave: &Single, phase: f32, r
 
 /// exp(−x) for x ≥ 0, within 1e-4: a series for exp(x / 8), inverted and raised to the eighth power.
 #[inline(always)]
-fn exp_negative<S: Simd, V: SimdFloat<S, Element = f32>>(x: V) -> V {
+fn exp_negative<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     // The cap keeps the result out of the subnormal range, where arithmetic is slow.
     let y = x.min(100.0) * 0.125;
     let root = y.mul_add(1.0 / 5.6, 0.5).mul_add(y, 1.0).mul_add(y, 1.0).recip();

@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use glam::{DMat2, DVec2, DVec3, Vec2};
 
-use super::lanes::Single;
+use super::lanes::Quartet;
 use super::wind::WAVES_IN_BAND;
 use super::{MAX_LISTED_WAVES, Wave};
 use crate::WaterSample;
@@ -26,7 +26,7 @@ pub(super) const LEAST_DETERMINANT: f32 = 0.05;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sea {
     pub(super) components: Vec<Component>,
-    pub(super) singles: Vec<Single>,
+    pub(super) quartets: Vec<Quartet>,
     /// Σ steepness · k² · amplitude, which bounds the error left by a Newton step.
     pub(super) bend: f32,
 }
@@ -80,7 +80,7 @@ impl Sea {
             })
             .collect();
         let bend = components.iter().map(|c| c.sway * c.wavenumber * c.wavenumber).sum::<f64>() as f32;
-        Self { singles: components.iter().map(Single::from).collect(), components, bend }
+        Self { quartets: components.chunks(4).map(Quartet::of).collect(), components, bend }
     }
 
     /// Whether it has no waves.
