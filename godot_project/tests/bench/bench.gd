@@ -5,11 +5,14 @@ extends "../support/case.gd"
 
 const Reference = preload("../support/reference_body.gd")
 const WavyReference = preload("wavy_reference_body.gd")
-const ROUNDS = 8
+const ROUNDS = 12
 const ROUNDS_OF_MANY = 4
-const SAMPLES = 2
+## Microseconds for which a case is sampled in each round.
+const TURN = 600_000
 ## A whole cycle of the rarest thing that a body does.
 const TICKS = 64
+## Scripts have no such cycle. Short stretches give them the same chance of a quiet one.
+const SCRIPT_TICKS = 4
 ## For each case: the kind of body, the water, and how many bodies.
 const CASES = {
 	bare = ["bare", "flat", 1000],
@@ -89,10 +92,12 @@ func time(level, case):
 	if case[0] == "hull" and bodies[0].get_hull_faces().size() < 3 * 198:
 		push_error("the hull has too few triangles")
 	var samples = []
-	for i in SAMPLES:
+	var stretch = SCRIPT_TICKS if case[0] == "script" else TICKS
+	var end = Time.get_ticks_usec() + TURN
+	while Time.get_ticks_usec() < end:
 		var start = Time.get_ticks_usec()
-		await ticks(TICKS)
-		samples.append((Time.get_ticks_usec() - start) / float(TICKS * bodies.size()))
+		await ticks(stretch)
+		samples.append((Time.get_ticks_usec() - start) / float(stretch * bodies.size()))
 	remove_child(level)
 	return samples.min()
 
