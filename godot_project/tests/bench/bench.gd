@@ -107,7 +107,7 @@ func make(kind, water):
 	match kind:
 		"bare", "model":
 			body = made(RigidBody3D.new(), {gravity_scale = 0.0})
-			# Moving a little, as the others do.
+			# It drifts a little and settles, as the others do.
 			body.linear_velocity.y = 0.0 if water == "asleep" else 0.01
 		"script":
 			body = (WavyReference if water == "waves" else Reference).new()
