@@ -170,3 +170,38 @@ func test_depth_is_measured_in_other_waters_after_a_ride():
 	walker.position = Vector3(100, -1.5, 0)
 	await seconds(0.5)
 	check_near(walker.get_node("Rider").get_water_depth(), 1.5, 0.01, "its depth")
+
+
+func test_a_boat_that_is_teleported_in_mid_tick_takes_its_rider_along():
+	var level = add_level()
+	var walker = await board(Vector3(1, 0, 0))
+	await seconds(4)
+	var once = "extends Node\nvar act\nfunc _physics_process(_d):\n\tact.call()\n\tqueue_free()"
+	for priority in [-1, 1]:
+		for how in ["alone", "at once", "with the rider"]:
+			for step in [Vector3(1, 0, 0), Vector3(0, 2, 0), Vector3(500, -20, 0)]:
+				var start = aboard(walker)
+				var teleport = func():
+					level.position.y += step.y
+					_boat.position += step
+					if how == "at once":
+						_boat.force_update_transform()
+					elif how == "with the rider":
+						walker.position += step
+				add(compile(once).new(), {act = teleport, process_physics_priority = priority})
+				var what = " after %s %s at priority %d" % [step, how, priority]
+				var spin = await peak(1, func(): return _boat.angular_velocity.length())
+				check_between(spin, 0, 0.1, "the boat's spin" + what)
+				check_near(aboard(walker), start, 0.05, "the rider's place" + what)
+
+
+func test_a_frozen_boat_that_a_script_moves_carries_its_rider():
+	add_level()
+	var walker = await board(Vector3(1, 0, 0))
+	made(_boat, {freeze_mode = RigidBody3D.FREEZE_MODE_KINEMATIC, freeze = true})
+	var start = aboard(walker)
+	var source = "extends Node\nfunc _physics_process(d):\n\tget_parent().position.z -= 5 * d"
+	add(compile(source).new(), {}, _boat)
+	await seconds(3)
+	check_between(_boat.position.z, -16, -14, "the boat's place")
+	check_near(aboard(walker), start, 0.1, "the rider's place")

@@ -2,7 +2,7 @@
 
 use buoyancy_core::rider::{self, AIRBORNE_CARRY_TIME, Footing};
 use glam::{Affine3A, Vec3};
-use godot::classes::{CharacterBody3D, PhysicsRayQueryParameters3D, RigidBody3D};
+use godot::classes::{CharacterBody3D, PhysicsRayQueryParameters3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::Placement;
@@ -43,6 +43,23 @@ struct Deck {
     shift: Vec3,
     /// Seconds since the feet left it.
     airborne: f32,
+    /// In this tick, so that the physics server may not have it there yet.
+    was_teleported: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mover {
+    Physics,
+    Script,
+}
+
+/// Whether the server has the body where its node is. It hears of a teleport only at the end of
+/// the tick, and until then reports contacts at the old place, which would be long levers.
+fn is_in_place(node: &RigidBody3D) -> bool {
+    let state = PhysicsServer3D::singleton().body_get_direct_state(node.get_rid());
+    state.is_some_and(|state| {
+        state.get_transform().origin.distance_to(node.get_global_position()) <= JOINT_TELEPORT
+    })
 }
 
 fn in_tree<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
@@ -65,22 +82,39 @@ impl Ride {
     /// Moves the character as the deck has moved since the last tick. The engine's own platform
     /// motion follows the tangent, and so creeps outward in a turn.
     pub fn carry(&mut self, character: &mut Gd<CharacterBody3D>) {
+        self.follow_deck(character, Mover::Physics);
+    }
+
+    /// Follows a deck that a script has moved since [`Self::carry`].
+    pub fn catch_up(&mut self, character: &mut Gd<CharacterBody3D>) {
+        self.follow_deck(character, Mover::Script);
+    }
+
+    fn follow_deck(&mut self, character: &mut Gd<CharacterBody3D>, mover: Mover) {
         let mut transform = character.get_global_transform();
         let position = transform.origin.glam();
         self.deck.take_if(|_| position.distance(self.position) > TELEPORT);
         let Some(deck) = &mut self.deck else { return };
         let Some(node) = in_tree::<RigidBody3D>(deck.node) else { return };
         let pose = node.get_global_transform().glam();
+        if mover == Mover::Script && pose == deck.pose {
+            return;
+        }
 
         let foothold = deck.pose.transform_point3(deck.foothold);
         let (mut shift, yaw) = rider::carry(&deck.pose, &pose, foothold);
-        if deck.airborne > 0.0 {
+        let leapt = shift.y.abs() > JOINT_TELEPORT || shift.length() > TELEPORT;
+        deck.was_teleported = mover == Mover::Script && shift.length() > JOINT_TELEPORT;
+        if deck.airborne > 0.0 && !leapt {
             // In the air, the rider keeps the deck's heading and place but not its heaving.
-            shift.y = deck.shift.y;
-            let arm = position - foothold;
-            (deck.shift, shift) = (shift, shift + (glam::Mat3::from_rotation_y(yaw) * arm - arm));
-        } else {
+            shift.y = if mover == Mover::Physics { deck.shift.y } else { 0.0 };
+        }
+        if mover == Mover::Physics && !leapt {
             deck.shift = shift;
+        }
+        if deck.airborne > 0.0 {
+            let arm = position - foothold;
+            shift += glam::Mat3::from_rotation_y(yaw) * arm - arm;
         }
         deck.pose = pose;
         // A character that is the deck's child, or was teleported with it, is there already.
@@ -106,7 +140,7 @@ impl Ride {
         }
     }
 
-    /// After the controller has moved the character. Returns the bodies that it pressed or pushed.
+    /// After the controller has moved the character. Returns the bodies that it rides or has pushed.
     pub fn step(
         &mut self,
         character: &mut Gd<CharacterBody3D>,
@@ -118,17 +152,20 @@ impl Ride {
         let position = character.get_global_position().glam();
         self.deck.take_if(|_| position.distance(self.position) > TELEPORT);
         self.position = position;
-        let mut touched = self.shove(character, mass, dt);
+        let was_teleported = self.deck.as_ref().is_some_and(|deck| deck.was_teleported);
+        let mut touched = if was_teleported { Vec::new() } else { self.shove(character, mass, dt) };
 
         if !character.is_on_floor() {
             self.falling = Some(character.get_velocity().y);
             self.fly(character, feet, water_depth, dt);
-        } else if let Some(floor) = floor_under(character) {
+        } else if let Some(floor) = floor_under(character).filter(|floor| is_in_place(floor)) {
             self.stand(character, &floor, feet, mass, dt, problems);
-            touched.push(floor.get_rid());
-        } else {
+        } else if !was_teleported {
             (self.deck, self.falling) = (None, None);
         }
+        // After a teleport, no query finds these near the character.
+        let deck = self.deck.as_ref().and_then(|deck| in_tree::<RigidBody3D>(deck.node));
+        touched.extend(deck.into_iter().chain(self.last_boat().map(Gd::upcast)).map(|body| body.get_rid()));
         touched
     }
 
@@ -178,7 +215,14 @@ impl Ride {
         }
         let pose = floor.get_global_transform().glam();
         let foothold = pose.matrix3.inverse() * (feet - Vec3::from(pose.translation));
-        self.deck = Some(Deck { node: floor.instance_id(), pose, foothold, shift: carried, airborne: 0.0 });
+        self.deck = Some(Deck {
+            node: floor.instance_id(),
+            pose,
+            foothold,
+            shift: carried,
+            airborne: 0.0,
+            was_teleported: false,
+        });
 
         let gravity =
             Some(character.get_gravity().glam()).filter(|g| *g != Vec3::ZERO).unwrap_or(body.gravity);
@@ -186,7 +230,7 @@ impl Ride {
         let boat = boat_under(floor, feet);
         self.boat = boat.as_ref().map(Gd::instance_id);
         let Some(boat) = boat.filter(|boat| !boat.is_freeze_enabled()) else { return };
-        if boat.instance_id() != floor.instance_id() {
+        if boat.instance_id() != floor.instance_id() && is_in_place(&boat) {
             // What light cargo cannot be pressed with goes straight to the boat.
             let rest = (mass - rider::pressing_mass(mass, &body)).min(boat.get_mass());
             rigid::push(&boat, gravity * rest, feet);
@@ -215,7 +259,7 @@ impl Ride {
                 continue;
             }
             let is_wall = hit.get_normal().y.abs() < character.get_floor_max_angle().cos();
-            let Some(body) = rigid::read(&node).filter(|_| is_wall) else { continue };
+            let Some(body) = rigid::read(&node).filter(|_| is_wall && is_in_place(&node)) else { continue };
             touched.push(node.get_rid());
             if Some(&node) != deck.as_ref() {
                 let (point, direction) =

@@ -171,6 +171,7 @@ impl BoatRider {
     fn after_nodes(&mut self) {
         let Some(mut character) = self.character.clone() else { return };
         self.keep_in_place();
+        self.ride.catch_up(&mut character);
         let tick = Tick::current(&character);
         if self.bounds.is_none() || tick.is_refresh_for(character.instance_id()) {
             self.bounds = shapes::bounds(&character);
