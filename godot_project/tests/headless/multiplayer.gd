@@ -264,3 +264,13 @@ func test_a_boat_is_put_back_elsewhere_handed_to_its_rider_and_freed():
 	host.boat.queue_free()
 	add(BoatSync.new(), {}, client.boat).free()
 	await seconds(1)
+
+
+func test_a_boat_that_the_host_lacks_warns_once():
+	start_host()
+	var client = await join()
+	var stray = add(made(make_body(), {name = "Stray", rest_depth = 0.2}), {}, client.view)
+	add(BoatSync.new(), {}, stray)
+	expect_message(["Stray", "sends nothing", "same path"])
+	await seconds(11)
+	check(stray.freeze, "it waits, frozen")

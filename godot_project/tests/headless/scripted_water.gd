@@ -82,3 +82,11 @@ func test_a_spike_of_one_tick_does_not_throw_it():
 			await peak(1, func(): return absf(body.position.y - 0.8)), 0, 0.001, "the jolt"
 		)
 	check_equal(heard, [], "the signals")
+
+
+func test_a_method_without_a_node_warns():
+	add_level()
+	expect_message(["water_height_node is empty", "never called"])
+	var body = add_raft({water_height_method = &"height"})
+	await seconds(1)
+	check(body.is_in_water(), "it floats on the group's water meanwhile")

@@ -62,7 +62,9 @@ func allow_messages(parts):
 ## Godot's own count would miss what Rust allocates. 0 where there is no /proc.
 func resident_bytes():
 	var file = FileAccess.open("/proc/self/statm", FileAccess.READ)
-	return 4096 * file.get_line().get_slice(" ", 1).to_int() if file else 0
+	var pages = file.get_line().split_floats(" ") if file else [0, 0, 0]
+	# Less the pages of files, which the system drops at will, and which could hide a leak.
+	return 4096 * int(pages[1] - pages[2])
 
 
 func ticks(count):

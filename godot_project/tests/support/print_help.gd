@@ -44,7 +44,8 @@ func _signature(method: Dictionary) -> String:
 	for i: int in method.default_args.size():
 		arguments[i - method.default_args.size()] += " = " + var_to_str(method.default_args[i])
 	var returns: String = "" if method.return.type == TYPE_NIL else " -> " + _type_of(method.return)
-	return "(%s)%s" % [", ".join(arguments), returns]
+	var kind: String = " (static)" if method.flags & METHOD_FLAG_STATIC else ""
+	return "(%s)%s%s" % [", ".join(arguments), returns, kind]
 
 
 func _type_of(value: Dictionary) -> String:

@@ -5,6 +5,23 @@
 //!
 //! Units are SI, up is +Y and forward is -Z. Positions are relative to the body, which keeps
 //! their precision far from the world's origin.
+//!
+//! ```
+//! use buoyancy_core::floaters::{Floaters, LiftSettings};
+//! use buoyancy_core::{Body, Inertia, WaterSample, glam::Vec3, water::Water};
+//!
+//! let (body, dt) = (Body::new(Inertia::of_box(200.0, Vec3::ONE), 9.8), 1.0 / 60.0);
+//! let settings = LiftSettings { rest_depth: 0.1, ..LiftSettings::default() };
+//! let floaters = Floaters::new(vec![Vec3::ZERO], settings, &body, dt);
+//!
+//! // Each tick, with the floaters' offsets turned into the world's axes:
+//! let (position, mut samples) = (Vec3::new(0.0, -0.1, 0.0), [WaterSample::DRY]);
+//! Water::flat(0.0).sample(position, &[body.rotation * floaters.points()[0]], &mut samples);
+//! let push = floaters.step(&body, &samples, dt).push;
+//!
+//! // At its rest depth, the water carries its weight.
+//! assert!((push.force.y - 200.0 * 9.8).abs() < 0.01);
+//! ```
 
 mod body;
 mod damper;

@@ -205,7 +205,7 @@ impl IRigidBody3D for BuoyantBody {
             "floating_power" => !self.uses_hull() && self.rest_depth <= 0.0,
             "relative_density" => self.uses_hull() || self.relative_density != 0.0,
             "water_height_method" | "water_heights_method" | "water_velocity_method" => {
-                !self.water_height_node.is_empty()
+                !self.water_height_node.is_empty() || self.water_choice().is_scripted()
             }
             "underwater_drag" | "underwater_angular_drag" => self.drag_preset.is_none() && !self.uses_hull(),
             "air_drag" | "air_angular_drag" => self.drag_preset.is_none(),

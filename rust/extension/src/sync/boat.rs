@@ -11,10 +11,13 @@ use super::saving::{kinematics_of, pose_for};
 use super::session::{Address, Session};
 use crate::body::BuoyantBody;
 use crate::convert::{ToEngine, ToGlam};
+use crate::problems::Problems;
 use crate::tick::defer;
 
 /// Seconds of silence from the helm after which the throttle closes.
 const HELM_PATIENCE: f64 = 0.5;
+/// Seconds for which the authority may be loading the boat before its silence is reported.
+const FIRST_SNAPSHOT_PATIENCE: f64 = 10.0;
 
 #[derive(Default)]
 pub(super) enum BoatLink {
@@ -42,6 +45,8 @@ pub(super) struct Replica {
     freeze: (bool, FreezeMode),
     /// When the next order from the helm is due.
     next_order: f64,
+    /// Seconds without a first snapshot.
+    waited: f64,
 }
 
 impl BoatSync {
@@ -126,6 +131,17 @@ impl BoatSync {
     fn show_snapshots(&mut self, id: u32, boat: &mut Gd<BuoyantBody>, rate: f64, session: &mut Session) {
         let BoatLink::Showing(replica) = &mut self.link else { return };
         replica.hold(boat);
+        if replica.track.newest().is_none() {
+            replica.waited += session.dt;
+            if replica.waited > FIRST_SNAPSHOT_PATIENCE {
+                let mut problems = Problems::default();
+                let text = "Its authority sends nothing for this boat, so it stays frozen. Give the boat the \
+                            same path, a BoatSync and the same authority on every peer.";
+                problems.warn("no snapshot", text);
+                self.report(&problems);
+            }
+            return;
+        }
         // The server takes the pose in its next step, so the node has it on the next tick.
         let time = session.shown.get(&replica.authority).map(|time| time + session.dt);
         let Some((kinematics, state, teleported)) =
@@ -165,7 +181,7 @@ impl Replica {
     fn take_over(boat: &mut Gd<BuoyantBody>, authority: i32) -> Self {
         let freeze = (boat.is_freeze_enabled(), boat.get_freeze_mode());
         boat.bind_mut().resume();
-        Self { authority, track: BoatTrack::default(), freeze, next_order: 0.0 }
+        Self { authority, track: BoatTrack::default(), freeze, next_order: 0.0, waited: 0.0 }
     }
 
     /// A script that runs on every peer may unfreeze it.

@@ -86,8 +86,8 @@ impl BoatSync {
             .unwrap_or_default()
     }
 
-    /// Puts a body or a water back as [method capture_state] found it. Bytes that are damaged, or
-    /// are of the other kind of node, print an error, change nothing and return `false`.
+    /// Puts a body or a water back as [method capture_state] found it. Bytes that are cut short,
+    /// invalid or of the other kind of node print an error, change nothing and return `false`.
     #[func]
     fn restore_state(node: Option<Gd<Node3D>>, state: PackedByteArray) -> bool {
         saving::restore(node, state.as_slice())

@@ -37,18 +37,28 @@ pub struct StillWater {
 }
 
 impl WaterChoice<'_> {
-    pub(super) fn is_scripted(&self) -> bool {
+    /// Whether any method is named.
+    pub fn is_scripted(&self) -> bool {
         [self.height_method, self.heights_method, self.velocity_method].iter().any(|name| !name.is_empty())
     }
 
     /// For the editor, where no method is called.
     pub fn check(&self, owner: &Gd<Node>, problems: &mut Problems) {
+        self.check_methods_have_a_node(problems);
         if !self.path.is_empty() {
             if let Some(node) = self.resolve(owner, problems) {
                 scripted::has_methods(&node, self, problems);
             }
         } else if owner.is_inside_tree() && !is_prefab(owner) && !owner.get_tree().has_group(GROUP) {
             problems.warn("no water", NO_WATER);
+        }
+    }
+
+    fn check_methods_have_a_node(&self, problems: &mut Problems) {
+        if self.path.is_empty() && self.is_scripted() {
+            let text = "A water method is named but water_height_node is empty, so it is never called. Pick \
+                        the node that has the method, or clear the name.";
+            problems.warn("method without node", text);
         }
     }
 
@@ -132,6 +142,7 @@ impl WaterLink {
     /// Resolves the choice again. What is still valid keeps its state.
     pub fn refresh(&mut self, choice: &WaterChoice, owner: &Gd<Node3D>, tick: Tick, problems: &mut Problems) {
         if choice.path.is_empty() {
+            choice.check_methods_have_a_node(problems);
             self.use_group(owner);
             if registry::with(tick, Registry::take_drought) {
                 problems.warn("no water", NO_WATER);
