@@ -27,7 +27,7 @@ pub struct Splash {
 /// Remembers which of a body's points were dry.
 #[derive(Clone, Debug, Default)]
 pub struct SplashWatch {
-    /// A bit for each point, in line for any derived hull. None is set at first, since a point
+    /// A bit for each point, in line for up to 192 points. None is set at first, since a point
     /// that starts under water has not hit it.
     was_dry: SmallVec<[u64; 3]>,
     cooldown: f32,

@@ -86,3 +86,8 @@ pub fn transform_within(node: &Gd<Node3D>, ancestor: InstanceId) -> Option<Affin
 pub fn find(from: &Node, path: &NodePath) -> Option<Gd<Node>> {
     (!path.is_absolute() || from.is_inside_tree()).then(|| from.get_node_or_null(path)).flatten()
 }
+
+/// The node, unless it has been freed or has left the tree.
+pub fn living<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
+    Gd::<T>::try_from_instance_id(id).ok().filter(|node| node.upcast_ref().is_inside_tree())
+}

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use buoyancy_core::drag::DragPreset;
+use buoyancy_core::drag::{Damping, DragPreset};
 use godot::classes::rigid_body_3d::DampMode;
 use godot::prelude::*;
 
@@ -42,8 +42,11 @@ impl BuoyantBody {
 
     /// The damping, per second, that the engine applies while it is wet.
     pub fn wet_damping(&self) -> f32 {
-        let drag = self.drag_settings(&mut Problems::default());
-        if self.uses_hull() { drag.hull_damping(true) } else { drag.damping(true) }.linear
+        self.damping(&self.drag_settings(&mut Problems::default()), true).linear
+    }
+
+    fn damping(&self, drag: &DragPreset, wet: bool) -> Damping {
+        if self.uses_hull() { drag.hull_damping(wet) } else { drag.damping(wet) }
     }
 
     pub(super) fn edit_drag(&mut self, change: impl FnOnce(&mut Self)) {
@@ -72,8 +75,7 @@ impl BuoyantBody {
     }
 
     pub(super) fn switch_damping(&mut self) {
-        let (drag, wet) = (&self.simulation.drag, self.simulation.is_wet());
-        let damping = if self.uses_hull() { drag.hull_damping(wet) } else { drag.damping(wet) };
+        let damping = self.damping(&self.simulation.drag, self.simulation.is_wet());
         let mut node = self.base_mut();
         // In the default mode the project's damping is added, and a drag of 0 would not be 0.
         node.set_linear_damp_mode(DampMode::REPLACE);

@@ -9,7 +9,7 @@ use super::Placement;
 use crate::body::BuoyantBody;
 use crate::convert::{ToEngine, ToGlam};
 use crate::problems::Problems;
-use crate::rigid;
+use crate::rigid::{self, living};
 
 /// Metres below the feet in which the floor is looked for.
 const FLOOR_REACH: f32 = 0.1;
@@ -62,21 +62,17 @@ fn is_in_place(node: &RigidBody3D) -> bool {
     })
 }
 
-fn in_tree<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
-    Gd::<T>::try_from_instance_id(id).ok().filter(|node| node.upcast_ref().is_inside_tree())
-}
-
 impl Ride {
     pub fn boat(&self) -> Option<Gd<BuoyantBody>> {
         self.deck.as_ref().and(self.last_boat())
     }
 
-    pub fn has_deck(&self) -> bool {
-        self.deck.as_ref().is_some_and(|deck| in_tree::<Node>(deck.node).is_some())
+    pub fn deck_node(&self) -> Option<Gd<RigidBody3D>> {
+        living(self.deck.as_ref()?.node)
     }
 
     pub fn last_boat(&self) -> Option<Gd<BuoyantBody>> {
-        in_tree(self.boat?)
+        living(self.boat?)
     }
 
     /// Moves the character as the deck has moved since the last tick. The engine's own platform
@@ -95,7 +91,7 @@ impl Ride {
         let position = transform.origin.glam();
         self.deck.take_if(|_| position.distance(self.position) > TELEPORT);
         let Some(deck) = &mut self.deck else { return };
-        let Some(node) = in_tree::<RigidBody3D>(deck.node) else { return };
+        let Some(node) = living::<RigidBody3D>(deck.node) else { return };
         let pose = node.get_global_transform().glam();
         if mover == Mover::Script && pose == deck.pose {
             return;
@@ -140,7 +136,7 @@ impl Ride {
         }
     }
 
-    /// After the controller has moved the character. Returns the bodies that it rides or has pushed.
+    /// After the controller and [`Self::catch_up`]. Returns the bodies that it rides or has pushed.
     pub fn step(
         &mut self,
         character: &mut Gd<CharacterBody3D>,
@@ -149,9 +145,7 @@ impl Ride {
         dt: f32,
         problems: &mut Problems,
     ) -> Vec<Rid> {
-        let position = character.get_global_position().glam();
-        self.deck.take_if(|_| position.distance(self.position) > TELEPORT);
-        self.position = position;
+        self.position = character.get_global_position().glam();
         let was_teleported = self.deck.as_ref().is_some_and(|deck| deck.was_teleported);
         let mut touched = if was_teleported { Vec::new() } else { self.shove(character, mass, dt) };
 
@@ -164,8 +158,8 @@ impl Ride {
             (self.deck, self.falling) = (None, None);
         }
         // After a teleport, no query finds these near the character.
-        let deck = self.deck.as_ref().and_then(|deck| in_tree::<RigidBody3D>(deck.node));
-        touched.extend(deck.into_iter().chain(self.last_boat().map(Gd::upcast)).map(|body| body.get_rid()));
+        let ridden = self.deck_node().into_iter().chain(self.last_boat().map(Gd::upcast));
+        touched.extend(ridden.map(|body| body.get_rid()));
         touched
     }
 
@@ -248,7 +242,7 @@ impl Ride {
     /// Pushes the boats that the character walked into, and aboard, any cargo. The deck takes the
     /// reaction, so nobody moves a boat by leaning on its own rail.
     fn shove(&self, character: &mut Gd<CharacterBody3D>, mass: f32, dt: f32) -> Vec<Rid> {
-        let deck = self.deck.as_ref().and_then(|deck| in_tree::<RigidBody3D>(deck.node));
+        let deck = self.deck_node();
         let mut touched = Vec::new();
         for index in 0..character.get_slide_collision_count() {
             let Some(hit) = character.get_slide_collision(index) else { continue };

@@ -189,7 +189,7 @@ impl BoatRider {
                 self.ride.step(&mut character, mass, (feet, self.water_depth), tick.dt as f32, &mut problems)
             }
         };
-        if !self.ride.has_deck() {
+        if self.ride.deck_node().is_none() {
             self.ride.hand_back(&mut character);
         }
         self.shield.raise(&character, bounds, touched);

@@ -7,6 +7,7 @@ use godot::prelude::*;
 
 use crate::body::BuoyantBody;
 use crate::convert::{ToEngine, ToGlam};
+use crate::rigid::living;
 
 #[derive(Clone, Copy)]
 pub struct Placement {
@@ -30,7 +31,7 @@ impl Placement {
     }
 
     pub fn boat(&self) -> Option<Gd<BuoyantBody>> {
-        Gd::<BuoyantBody>::try_from_instance_id(self.boat).ok().filter(|boat| boat.is_inside_tree())
+        living(self.boat)
     }
 
     pub fn apply_to(&self, character: &mut Gd<CharacterBody3D>) {

@@ -45,8 +45,8 @@ pub(super) struct Replica {
     freeze: (bool, FreezeMode),
     /// When the next order from the helm is due.
     next_order: f64,
-    /// Seconds without a first snapshot.
-    waited: f64,
+    /// Seconds without a first snapshot, or `None` once that has been reported.
+    waited: Option<f64>,
 }
 
 impl BoatSync {
@@ -132,8 +132,8 @@ impl BoatSync {
         let BoatLink::Showing(replica) = &mut self.link else { return };
         replica.hold(boat);
         if replica.track.newest().is_none() {
-            replica.waited += session.dt;
-            if replica.waited > FIRST_SNAPSHOT_PATIENCE {
+            replica.waited = replica.waited.map(|seconds| seconds + session.dt);
+            if replica.waited.take_if(|seconds| *seconds > FIRST_SNAPSHOT_PATIENCE).is_some() {
                 let mut problems = Problems::default();
                 let text = "Its authority sends nothing for this boat, so it stays frozen. Give the boat the \
                             same path, a BoatSync and the same authority on every peer.";
@@ -181,7 +181,7 @@ impl Replica {
     fn take_over(boat: &mut Gd<BuoyantBody>, authority: i32) -> Self {
         let freeze = (boat.is_freeze_enabled(), boat.get_freeze_mode());
         boat.bind_mut().resume();
-        Self { authority, track: BoatTrack::default(), freeze, next_order: 0.0, waited: 0.0 }
+        Self { authority, track: BoatTrack::default(), freeze, next_order: 0.0, waited: Some(0.0) }
     }
 
     /// A script that runs on every peer may unfreeze it.

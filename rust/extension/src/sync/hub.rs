@@ -14,11 +14,12 @@ use godot::classes::{ENetMultiplayerPeer, Engine, MultiplayerApi, SceneMultiplay
 use godot::prelude::*;
 
 use super::rider::{Fleet, RiderShare};
-use super::session::{Address, Session, living};
+use super::session::{Address, Session};
 use super::water::WaterShare;
 use super::{BoatSync, RIDER_GROUP, SYNC_GROUP};
 use crate::problems::Problems;
 use crate::rider::BoatRider;
+use crate::rigid::living;
 use crate::tick::Tick;
 use crate::water::{self, BuoyancyWater};
 

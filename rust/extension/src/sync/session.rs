@@ -42,8 +42,3 @@ impl Session {
         }
     }
 }
-
-/// The node, unless it has been freed or has left the tree.
-pub fn living<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
-    Gd::<T>::try_from_instance_id(id).ok().filter(|node| node.upcast_ref().is_inside_tree())
-}
