@@ -65,8 +65,10 @@ func test_each_world_has_its_own_water():
 
 func test_under_a_scaled_parent_it_floats_as_it_predicts():
 	add_level()
-	allow_messages(["Godot Physics drops a body's scale"])
 	var rafts = add_rafts(Vector3.ZERO, add(Node3D.new(), {scale = Vector3.ONE * 2}))
+	if ProjectSettings.get_setting("physics/3d/physics_engine") != "Jolt Physics":
+		for raft in rafts:
+			expect_message([raft.name, "Godot Physics drops a body's scale"])
 	await seconds(15)
 	# Jolt keeps a body's scale and Godot Physics drops it.
 	var scale_now = rafts[1].global_basis.get_scale().x
