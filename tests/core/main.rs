@@ -8,6 +8,7 @@ mod hull_motion;
 mod hull_shape;
 mod models;
 mod net;
+mod released;
 mod rider;
 mod sim;
 mod splash;

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::{BoatState, Helm, Seat, WaterClock, Weather};
 use crate::water::{MAX_LISTED_WAVES, TIME, Wave};
 
-/// The first byte of every packet and every saved state.
-pub const FORMAT_VERSION: u8 = 1;
+/// The first byte of every packet. Peers talk only if theirs are equal. Saved states have a version
+/// of their own, so a change to the wire format leaves save games readable.
+pub const PACKET_VERSION: u8 = 1;
 /// Longer ones are refused unread. The longest honest one lists 64 waves in 3.1 kB.
 pub const MAX_PACKET_BYTES: usize = 4096;
 /// Entries in one packet. They then fit one datagram of 1,200 bytes.
@@ -34,7 +35,7 @@ impl fmt::Display for DecodeError {
         match self {
             Self::TooLong => write!(f, "it is longer than {MAX_PACKET_BYTES} bytes"),
             Self::Version(version) => {
-                write!(f, "it has format version {version}, and this addon reads {FORMAT_VERSION}")
+                write!(f, "it has format version {version}, which this release of the addon cannot read")
             }
             Self::Malformed => f.write_str("it is cut short or damaged"),
             Self::OutOfRange => f.write_str("it holds a number that is not finite or is out of range"),
@@ -90,12 +91,12 @@ impl Packet {
 
     /// Its bytes.
     pub fn encode(&self) -> Vec<u8> {
-        encode(self)
+        encode(PACKET_VERSION, self)
     }
 
     /// One bad entry refuses the whole packet.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let packet: Self = decode(bytes)?;
+        let packet: Self = decode(PACKET_VERSION, bytes)?;
         let sound = TIME.check(packet.time()).is_ok() && packet.entries.iter().all(Entry::is_sound);
         if sound { Ok(packet) } else { Err(DecodeError::OutOfRange) }
     }
@@ -125,18 +126,18 @@ pub fn id_of(path: &str) -> u32 {
     path.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_extend(value, vec![FORMAT_VERSION]).expect("numbers and lists always serialise")
+pub(super) fn encode(version: u8, value: &impl Serialize) -> Vec<u8> {
+    postcard::to_extend(value, vec![version]).expect("numbers and lists always serialise")
 }
 
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
+pub(super) fn decode<T: DeserializeOwned>(version: u8, bytes: &[u8]) -> Result<T, DecodeError> {
     match bytes {
         _ if bytes.len() > MAX_PACKET_BYTES => Err(DecodeError::TooLong),
-        [FORMAT_VERSION, body @ ..] => match postcard::take_from_bytes(body) {
+        [first, body @ ..] if *first == version => match postcard::take_from_bytes(body) {
             Ok((value, [])) => Ok(value),
             _ => Err(DecodeError::Malformed),
         },
-        [version, ..] => Err(DecodeError::Version(*version)),
+        [other, ..] => Err(DecodeError::Version(*other)),
         [] => Err(DecodeError::Malformed),
     }
 }

@@ -7,6 +7,9 @@ use super::packet::{are_sound, decode, encode};
 use super::{DecodeError, Kinematics, Weather};
 use crate::water::{TIME, Wave};
 
+/// The first byte of every saved state that is written. Every earlier version stays readable.
+pub const SAVE_VERSION: u8 = 1;
+
 /// Stored as a version byte and then postcard. New kinds go at the end, and no field may move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -33,12 +36,12 @@ pub struct SavedWater {
 impl Saved {
     /// Its bytes.
     pub fn encode(&self) -> Vec<u8> {
-        encode(self)
+        encode(SAVE_VERSION, self)
     }
 
     /// Reads what [`Self::encode`] wrote.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let saved = decode(bytes)?;
+        let saved = decode(SAVE_VERSION, bytes)?;
         let sound = match &saved {
             Self::Body(kinematics) => kinematics.is_sound(),
             Self::Water(SavedWater { time, sea_origin, weather, listed }) => {
