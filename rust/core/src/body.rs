@@ -1,9 +1,12 @@
 //! A rigid body as the lift models see it, and what they do to it.
 
 use glam::{DMat3, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::spatial::Twist;
 
 /// A body's resistance to being moved and turned.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inertia {
     /// Kilograms.
     pub mass: f32,
@@ -27,8 +30,9 @@ impl Inertia {
             return Vec3::ZERO;
         }
         let unit = self.inverse_tensor.as_dmat3() / scale;
-        let eased = (unit + DMat3::IDENTITY * 1e-7).inverse();
-        (eased * (unit * (eased * spin.as_dvec3())) / scale).as_vec3()
+        // A pseudo-inverse: the small term makes it invertible, and `unit` then removes locked axes.
+        let inverse = (unit + DMat3::IDENTITY * 1e-7).inverse();
+        (inverse * (unit * (inverse * spin.as_dvec3())) / scale).as_vec3()
     }
 }
 
@@ -77,6 +81,10 @@ impl Body {
         self.rotation * (local_point - self.center_of_mass)
     }
 
+    pub(crate) fn twist(&self) -> Twist {
+        Twist { linear: self.linear_velocity, angular: self.angular_velocity }
+    }
+
     /// The velocity of the point at the end of `arm`.
     pub fn velocity_at(&self, arm: Vec3) -> Vec3 {
         self.linear_velocity + self.angular_velocity.cross(arm)
@@ -112,13 +120,5 @@ impl Push {
     /// Whether it is safe to hand to an engine.
     pub fn is_finite(&self) -> bool {
         self.force.is_finite() && self.torque.is_finite()
-    }
-
-    /// Makes the body carry water, whose weight rests on the water around it.
-    pub(crate) fn carry(&mut self, body: &Body, carried: Option<Inertia>) {
-        if let Some(inertia) = carried {
-            self.force -= body.gravity * (inertia.mass - body.inertia.mass);
-        }
-        self.carried = carried;
     }
 }

@@ -1,9 +1,10 @@
 //! A rudder or a keel: a symmetric foil twice as deep as it is long.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::{PI, SQRT_2, TAU};
 
 use glam::Vec3;
 
+use crate::calibration::{PROFILE_DRAG, STALL_ANGLES};
 use crate::limits::Limit;
 
 /// m². The default suits a boat of 400 kg.
@@ -11,21 +12,24 @@ pub const AREA: Limit = Limit::new("area", 0.0, 1e4, 0.06);
 /// Radians.
 pub const ANGLE: Limit = Limit::new("angle", -1e6, 1e6, 0.0);
 
+/// A blade's depth over its length.
 const ASPECT_RATIO: f32 = 2.0;
-/// Radians between which the flow separates: 25° to 35°, as on rudders of this aspect ratio.
-const STALL: (f32, f32) = (0.436, 0.611);
-/// The drag coefficient when it is edge on.
-const PROFILE_DRAG: f32 = 0.01;
+/// The lift coefficient per radian, by Helmbold's formula for a short wing: 2π A / (2 + √(A² + 4)).
+pub(crate) const LIFT_SLOPE: f32 = TAU * ASPECT_RATIO / (2.0 + 2.0 * SQRT_2);
 /// The normal force coefficient of a stalled plate (Hoerner, Fluid-Dynamic Drag, ch. 3).
 const PLATE_DRAG: f32 = 1.17;
 
 /// The lift and drag coefficients at `attack` radians, from 0 to π/2.
 pub fn coefficients(attack: f32) -> (f32, f32) {
-    // Helmbold's slope for a short wing, and Prandtl's induced drag.
-    let lift = attack * TAU * ASPECT_RATIO / (2.0 + ASPECT_RATIO.hypot(2.0));
+    let lift = attack * LIFT_SLOPE;
+    // Prandtl's induced drag: the price of the vortex that lift leaves at the tip.
     let drag = lift * lift / (PI * ASPECT_RATIO);
+    if attack <= STALL_ANGLES.start {
+        return (lift, PROFILE_DRAG + drag);
+    }
+    // Past the stall the flow comes away, and the foil becomes a flat plate.
     let (sin, cos) = attack.sin_cos();
-    let stalled = ((attack - STALL.0) / (STALL.1 - STALL.0)).clamp(0.0, 1.0);
+    let stalled = ((attack - STALL_ANGLES.start) / (STALL_ANGLES.end - STALL_ANGLES.start)).clamp(0.0, 1.0);
     let stalled = stalled * stalled * (3.0 - 2.0 * stalled);
     let mix = |attached: f32, plate: f32| attached + (PLATE_DRAG * sin * plate - attached) * stalled;
     (mix(lift, cos), PROFILE_DRAG + mix(drag, sin))
@@ -38,7 +42,7 @@ pub struct Foil {
     pub area: f32,
     /// The unit normal of its blade.
     pub normal: Vec3,
-    /// The unit vector along its stock.
+    /// The unit vector along its stock, the shaft that it turns about.
     pub stock: Vec3,
 }
 
@@ -55,18 +59,27 @@ impl Foil {
 
     /// The force on it as it moves through the water at `motion`. Flow along the stock does nothing.
     pub fn force(&self, motion: Vec3, density: f32) -> Vec3 {
-        let (heading, speed) = motion.reject_from_normalized(self.stock).normalize_and_length();
-        let sin = heading.dot(self.normal).clamp(-1.0, 1.0);
-        let (lift, drag) = coefficients(sin.abs().asin());
-        let across = self.normal.reject_from_normalized(heading).normalize_or_zero() * sin.signum();
+        let Attack { heading, across, speed, angle } = self.attack(motion);
+        let (lift, drag) = coefficients(angle);
         -0.5 * density * self.area * speed * speed * (across * lift + heading * drag)
     }
 
-    /// Scales `force` down where a large foil on a light body would overshoot. `slip` is the speed
-    /// of the water across the blade, and `mass` what a push on the blade feels.
-    pub fn steadied(&self, force: Vec3, slip: f32, mass: f32, dt: f32) -> Vec3 {
-        // Half, so that two foils together are still stable.
-        let (most, across) = (0.5 * mass * slip.abs() / dt, force.dot(self.normal).abs());
-        if across > most { force * (most / across) } else { force }
+    pub(crate) fn attack(&self, motion: Vec3) -> Attack {
+        let (heading, speed) = motion.reject_from_normalized(self.stock).normalize_and_length();
+        let sin = heading.dot(self.normal).clamp(-1.0, 1.0);
+        let across = self.normal.reject_from_normalized(heading).normalize_or_zero() * sin.signum();
+        Attack { heading, across, speed, angle: sin.abs().asin() }
     }
+}
+
+/// How a foil meets the water, seen along its stock.
+pub(crate) struct Attack {
+    /// The unit vector that it moves along. Drag acts against this.
+    pub heading: Vec3,
+    /// The unit vector at right angles to that, which lift acts against.
+    pub across: Vec3,
+    /// m/s.
+    pub speed: f32,
+    /// Radians between the blade and the heading, from 0 to π/2.
+    pub angle: f32,
 }

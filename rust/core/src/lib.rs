@@ -1,7 +1,8 @@
 //! The physics of floating bodies, independent of any engine.
 //!
-//! A tick flows one way. The caller reads a [`Body`] from its engine and takes a [`WaterSample`]
-//! at each point of a lift model. The model turns those into a [`Push`], which the caller applies.
+//! Start with [`floaters`], which is the whole idea on one screen. A tick flows one way. The caller
+//! reads a [`Body`] from its engine and takes a [`WaterSample`] at each point of a lift model. The
+//! model turns those into a [`Push`], which the caller applies.
 //!
 //! Units are SI, up is +Y and forward is -Z. Positions are relative to the body, which keeps
 //! their precision far from the world's origin.
@@ -22,24 +23,42 @@
 //! // At its rest depth, the water carries its weight.
 //! assert!((push.force.y - 200.0 * 9.8).abs() < 0.01);
 //! ```
+//!
+//! # The `unstable` feature
+//!
+//! It adds `sim::Vessel`, which steps a lift model and any `parts` together, and the trait
+//! `water::WaterField`. The Godot addon is built on those. They may change in any release.
+
+// Without the feature, only the released functions reach the code that it shares with them.
+#![cfg_attr(not(feature = "unstable"), allow(dead_code))]
 
 mod body;
-mod damper;
+mod calibration;
+mod compatibility;
 pub mod drag;
 pub mod floaters;
 pub mod foil;
 pub mod hull;
 pub mod limits;
+mod loads;
 pub mod net;
+#[cfg(feature = "unstable")]
+pub mod parts;
 pub mod rider;
 mod sample;
+#[cfg(feature = "unstable")]
+pub mod sim;
 pub mod sleep;
+mod spatial;
 pub mod splash;
 pub mod statics;
-mod stiffness;
 pub mod thruster;
 pub mod water;
 
 pub use body::{Body, Inertia, Push};
 pub use glam;
+#[cfg(feature = "unstable")]
+pub use loads::Loads;
 pub use sample::WaterSample;
+#[cfg(feature = "unstable")]
+pub use spatial::{Twist, Wrench};

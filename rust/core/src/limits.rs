@@ -31,7 +31,7 @@ impl Limit {
     }
 
     /// `value` clamped to the limit, or the default if it is not finite.
-    pub fn mend(&self, value: f64) -> f64 {
+    pub fn clamp(&self, value: f64) -> f64 {
         if value.is_finite() { value.clamp(self.min, self.max) } else { self.default }
     }
 }

@@ -6,17 +6,13 @@
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::Body;
+use crate::calibration::{LANDING_TIME, PUSH_SHARE};
 use crate::limits::Limit;
 
 /// Kilograms.
 pub const MASS: Limit = Limit::new("mass", 0.0, 1e6, 80.0);
 /// Seconds for which an airborne rider still moves with the deck.
 pub const AIRBORNE_CARRY_TIME: f32 = 2.0;
-
-/// Seconds over which the knees pass a landing on to the deck.
-const LANDING_TIME: f32 = 0.1;
-/// The hardest sideways push, as a share of the rider's weight: about what shoes can hold.
-const PUSH_SHARE: f32 = 0.5;
 
 /// The mass with which a rider presses on a deck. More than the deck's own would throw it about.
 pub fn pressing_mass(rider_mass: f32, deck: &Body) -> f32 {
@@ -27,9 +23,9 @@ pub fn pressing_mass(rider_mass: f32, deck: &Body) -> f32 {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Footing {
     /// N·s of the last landing that the deck has yet to receive.
-    impulse: f32,
+    pub(crate) impulse: f32,
     /// Newtons at which it receives them.
-    landing_force: f32,
+    pub(crate) landing_force: f32,
 }
 
 impl Footing {

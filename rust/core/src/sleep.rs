@@ -4,15 +4,16 @@
 //! swing. Here it must also stay put, and be where its lift says that it will end up.
 
 use glam::{Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::statics::Floating;
 
 /// Seconds for which a body must stay put.
-const STILL_TIME: f32 = 0.5;
+pub(crate) const STILL_TIME: f32 = 0.5;
 /// Metres that a body, or the water around a sleeping one, may move and still count as still.
 pub const STILL_DISTANCE: f32 = 2e-4;
 /// Radians; 0.01°.
-const STILL_ANGLE: f32 = 1.7e-4;
+pub(crate) const STILL_ANGLE: f32 = 1.7e-4;
 /// Metres from the rest pose. With [`STILL_DISTANCE`] it stays within 1 mm.
 const REST_DISTANCE: f32 = 4e-4;
 /// Radians from the rest pose; 0.02°.
@@ -21,7 +22,7 @@ const REST_ANGLE: f32 = 3.5e-4;
 const AGROUND_SHARE: f32 = 0.02;
 
 /// Notices when a body has stayed put.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stillness {
     position: Vec3,
     rotation: Mat3,
@@ -31,14 +32,23 @@ pub struct Stillness {
 impl Stillness {
     /// Takes the pose of each tick. True once for every half second without movement.
     pub fn update(&mut self, position: Vec3, rotation: Mat3, dt: f32) -> bool {
-        let still = position.abs_diff_eq(self.position, STILL_DISTANCE)
-            && rotation.abs_diff_eq(self.rotation, STILL_ANGLE);
+        let still = self.is_at(position, rotation);
         self.seconds += dt;
         let due = still && self.seconds >= STILL_TIME;
         if due || !still {
             *self = Self { position, rotation, seconds: 0.0 };
         }
         due
+    }
+
+    /// What [`Self::update`] would return.
+    pub(crate) fn is_due(&self, position: Vec3, rotation: Mat3, dt: f32) -> bool {
+        self.seconds + dt >= STILL_TIME && self.is_at(position, rotation)
+    }
+
+    fn is_at(&self, position: Vec3, rotation: Mat3) -> bool {
+        position.abs_diff_eq(self.position, STILL_DISTANCE)
+            && rotation.abs_diff_eq(self.rotation, STILL_ANGLE)
     }
 }
 

@@ -4,12 +4,14 @@ use std::cell::LazyCell;
 use std::mem;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+pub use crate::compatibility::LEAST_SPEED;
 use crate::{Body, WaterSample};
 
 /// The slowest entry that splashes, in m/s: a fall of 5 cm.
-pub const LEAST_SPEED: f32 = 1.0;
+pub const MIN_SPEED: f32 = 1.0;
 /// Seconds between one body's splashes, so that one landing gives one splash.
 pub const INTERVAL: f32 = 0.25;
 
@@ -25,7 +27,7 @@ pub struct Splash {
 }
 
 /// Remembers which of a body's points were dry.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SplashWatch {
     /// A bit for each point, in line for up to 192 points. None is set at first, since a point
     /// that starts under water has not hit it.
@@ -34,6 +36,14 @@ pub struct SplashWatch {
 }
 
 impl SplashWatch {
+    /// Whether a point that was dry is wet in `water`.
+    pub(crate) fn has_entry(&self, water: &[WaterSample]) -> bool {
+        self.was_dry.iter().zip(water.chunks(BITS)).any(|(&was_dry, water)| {
+            was_dry != 0
+                && water.iter().enumerate().any(|(i, sample)| sample.is_wet() && was_dry >> i & 1 == 1)
+        })
+    }
+
     /// One tick. `water` has a sample for each of `points`, which are in the body's own space.
     /// `body` is asked for only on a tick in which a point enters the water.
     pub fn update(
@@ -59,7 +69,7 @@ impl SplashWatch {
                 entered &= entered - 1;
                 let (point, sample) = (points[index], &water[index]);
                 let entry = (sample.velocity - body.velocity_at(body.arm(point))).y;
-                if entry >= LEAST_SPEED {
+                if entry >= MIN_SPEED {
                     center += (body.rotation * point + Vec3::Y * sample.depth) * entry;
                     total += entry;
                     speed = speed.max(entry);

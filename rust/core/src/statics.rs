@@ -9,7 +9,7 @@ use glam::{Mat2, Vec2, Vec3};
 /// Radians between the poses whose arms give the metacentric height.
 const PROBE_ANGLE: f32 = 0.004;
 /// Radians. Longer steps could jump over the nearest rest.
-const LONGEST_STEP: f32 = 0.08;
+const MAX_TILT_STEP: f32 = 0.08;
 /// Radians; 0.001°.
 const CONVERGED_STEP: f32 = 2e-5;
 /// Metacentric heights below this share of the body's size are rounding noise.
@@ -118,7 +118,7 @@ impl Floating<'_> {
     /// The stable pose that the body reaches when it is let go gently at the tilt `up`.
     pub fn rest(&self, mut up: Vec3) -> Option<Waterline> {
         let neutral = NEUTRAL_SHARE * self.size();
-        let mut reach = LONGEST_STEP;
+        let mut reach = MAX_TILT_STEP;
         let mut last_step = Vec3::ZERO;
         for _ in 0..120 {
             let step = self.downhill(up, neutral)?;
@@ -148,7 +148,7 @@ impl Floating<'_> {
             let direction = across * axis.x + along * axis.y;
             let slope = arm.dot(direction);
             if height < -neutral {
-                step += direction * LONGEST_STEP.copysign(slope);
+                step += direction * MAX_TILT_STEP.copysign(slope);
             } else if height > neutral || slope.abs() > neutral * PROBE_ANGLE {
                 step += direction * (slope / height.max(neutral));
             }

@@ -27,6 +27,9 @@ pub fn spool_towards(spool: f32, throttle: f32, spool_time: f32, dt: f32) -> f32
 /// The share of a disc that is under water when its centre is `depth` metres down.
 pub fn wet_share(depth: f32, diameter: f32) -> f32 {
     let cut = (2.0 * depth / diameter).clamp(-1.0, 1.0);
+    if cut == 1.0 {
+        return 1.0;
+    }
     (0.5 + (cut.asin() + cut * (1.0 - cut * cut).sqrt()) / PI).clamp(0.0, 1.0)
 }
 

@@ -1,26 +1,31 @@
 //! Godot nodes and resources that make things float.
 //!
-//! Each node reads from the engine, calls `buoyancy_core`, and applies the result. Doc comments on
-//! classes and their members become Godot's F1 help, and are written for people who use GDScript.
+//! Start with `nodes/body`, which is `BuoyantBody`. Each module below uses only those before it:
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `engine` | Helpers for Godot's own classes |
+//! | `problems` | Warnings and errors for users |
+//! | `hull` | From shapes and meshes to hulls |
+//! | `render` | The water's surface |
+//! | `world` | All that nodes share, and the tick of a vessel |
+//! | `nodes` | The classes that users see |
+//! | `editor` | Gizmos and the inspector |
+//!
+//! Doc comments on classes and their members become Godot's F1 help, and are written for people who
+//! use GDScript.
 
 // Doc comments use Godot's [member name] links, which rustdoc does not know.
 #![allow(rustdoc::broken_intra_doc_links)]
 
-mod body;
-mod convert;
-mod drag_preset;
-mod drive;
 mod editor;
+mod engine;
 mod help;
 mod hull;
-mod mass_center;
+mod nodes;
 mod problems;
-mod rider;
-mod rigid;
-mod shapes;
-mod sync;
-mod tick;
-mod water;
+mod render;
+mod world;
 
 use godot::prelude::*;
 
@@ -28,12 +33,15 @@ struct Buoyancy;
 
 #[gdextension]
 unsafe impl ExtensionLibrary for Buoyancy {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            world::start();
+        }
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
-            water::registry::clear();
-            water::dry_hulls::clear();
-            hull::revisions::clear();
-            body::dormitory::clear();
+            world::end();
         }
     }
 }

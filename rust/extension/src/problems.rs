@@ -4,6 +4,8 @@
 use buoyancy_core::limits::{Limit, OutOfRange};
 use godot::prelude::*;
 
+use crate::engine::nodes;
+
 #[derive(Clone, PartialEq)]
 struct Problem {
     /// The same while the cause lasts, even if the numbers in the text change.
@@ -26,18 +28,30 @@ impl Problems {
     }
 
     /// `value` if it is within `limit`, and otherwise its stand-in, with a warning.
-    pub fn mend(&mut self, limit: Limit, value: f64) -> f64 {
+    pub fn clamp(&mut self, limit: Limit, value: f64) -> f64 {
         if let Err(fault) = limit.check(value) {
             self.out_of_range("", fault);
         }
-        limit.mend(value)
+        limit.clamp(value)
     }
 
     /// `owner` is the property that holds the setting, with a dot, if the node itself does not.
     pub fn out_of_range(&mut self, owner: &str, fault: OutOfRange) {
-        let stand_in = fault.limit.mend(fault.value);
+        let stand_in = fault.limit.clamp(fault.value);
         let text = format!("{owner}{fault}. It acts as {stand_in} until you set it within that range.");
         self.warn(format!("{owner}{}", fault.limit.name), text);
+    }
+
+    /// Warns if the node would have its ticks on a sub-thread.
+    pub fn check_thread_group(&mut self, node: &Gd<Node>) {
+        if let Some(owner) = nodes::sub_thread_owner(node) {
+            let text = format!(
+                "It is in a sub-thread process group, but must work on the main thread, and so does that \
+                 after all other nodes. Set Process > Thread Group of \"{}\" to Inherit or Main Thread.",
+                owner.get_name()
+            );
+            self.warn("thread group", text);
+        }
     }
 
     pub fn extend(&mut self, other: &Self) {
@@ -60,6 +74,10 @@ pub struct Reporter {
 }
 
 impl Reporter {
+    pub fn tell_of(&mut self, node: &Node, problems: &Problems) {
+        self.tell(problems, || describe(node));
+    }
+
     pub fn tell(&mut self, problems: &Problems, name: impl Fn() -> String) {
         for Problem { key, text, is_error } in &problems.0 {
             if self.told.contains(key) {

@@ -23,33 +23,29 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 /// A row's title, and its figure from those of the cases.
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
-const ROWS: [Row; 18] = [
-    ("No buoyancy, µs", |t| t("bare")),
-    ("GDScript, flat water, added µs", |t| t("script_flat") - t("bare")),
-    ("GDScript, 8 waves, added µs", |t| t("script_waves") - t("bare")),
-    ("Four floaters, flat water, added µs", |t| t("floaters_flat") - t("bare")),
-    ("Four floaters, 8 waves, added µs", |t| t("floaters_waves") - t("bare")),
-    ("200-triangle hull, 8 waves, added µs", |t| t("hull_waves") - t("bare_model")),
-    ("Asleep, added µs", |t| t("floaters_asleep") - t("bare_asleep")),
-    ("Flat water: tick over bare tick (target ≤ 2.2)", |t| t("floaters_flat") / t("bare")),
-    ("Waves: GDScript over floaters (target ≥ 25)", |t| {
-        (t("script_waves") - t("bare")) / (t("floaters_waves") - t("bare"))
+/// Whole ticks over one another, then the cost of each thing.
+const ROWS: [Row; 19] = [
+    ("Four floaters on flat water, over a bare body", |t| t("floaters_flat") / t("bare")),
+    ("A floater boat with thruster and rudder, over one without", |t| {
+        t("motor_boat_waves") / t("boat_waves")
     }),
-    ("Waves: GDScript over hull (target ≥ 4)", |t| {
-        (t("script_waves") - t("bare")) / (t("hull_waves") - t("bare_model"))
-    }),
-    ("Asleep over awake (target ≤ 0.25)", |t| {
-        (t("floaters_asleep") - t("bare_asleep")) / (t("floaters_flat") - t("bare"))
-    }),
-    ("10,000 bodies over 1,000 (target ≤ 1.3)", |t| {
-        (t("floaters_many") - t("bare_many")) / (t("floaters_flat") - t("bare"))
-    }),
-    ("The same ratio with no buoyancy", |t| t("bare_many") / t("bare")),
-    ("Floaters: added bytes (target ≤ 2,048)", |t| t("bytes_floaters") - t("bytes_bare")),
-    ("The same, with NodePaths of its own", |t| t("bytes_loose") - t("bytes_bare")),
-    ("Hull: added bytes (target ≤ 2,048)", |t| t("bytes_hull") - t("bytes_model")),
-    ("Floater bodies in waves that 2 ms buys", |t| 2000.0 / (t("floaters_waves") - t("bare"))),
-    ("Hulls in waves that 2 ms buys", |t| 2000.0 / (t("hull_waves") - t("bare_model"))),
+    ("A 200-triangle hull in waves, over the same on flat water", |t| t("hull_waves") / t("hull_flat")),
+    ("That hull in waves, over a bare body", |t| t("hull_waves") / t("bare_model")),
+    ("A character and its boat with a BoatRider, over without", |t| t("rider") / t("character")),
+    ("A bare body, µs", |t| t("bare")),
+    ("Four floaters in GDScript on flat water, added µs", |t| t("script_flat") - t("bare")),
+    ("Four floaters on flat water, added µs", |t| t("floaters_flat") - t("bare")),
+    ("Four floaters in waves, added µs", |t| t("floaters_waves") - t("bare")),
+    ("A thruster and a rudder, added µs", |t| t("motor_boat_waves") - t("boat_waves")),
+    ("The hull on flat water, added µs", |t| t("hull_flat") - t("bare_model")),
+    ("The hull in waves, added µs", |t| t("hull_waves") - t("bare_model")),
+    ("A BoatRider, added µs", |t| t("rider") - t("character")),
+    ("Floaters asleep, added µs", |t| t("floaters_asleep") - t("bare_asleep")),
+    ("A bare body among 10,000, µs", |t| t("bare_many")),
+    ("Floaters on flat water among 10,000, added µs", |t| t("floaters_many") - t("bare_many")),
+    ("Floaters, added bytes", |t| t("bytes_floaters") - t("bytes_bare")),
+    ("The same with NodePaths of its own", |t| t("bytes_loose") - t("bytes_bare")),
+    ("A hull, added bytes", |t| t("bytes_hull") - t("bytes_model")),
 ];
 
 /// Measures the editor's binary and an exported game, each on both physics engines.

@@ -60,7 +60,7 @@ impl DragPreset {
         let mut preset =
             Self::deserialize(Value::Object(entries)).map_err(|error| PresetError(error.to_string()))?;
         let mut fault = None;
-        preset.mend(|found| fault = fault.or(Some(found)));
+        preset.clamp(|found| fault = fault.or(Some(found)));
         fault.map_or(Ok(preset), |fault| Err(PresetError(fault.to_string())))
     }
 }

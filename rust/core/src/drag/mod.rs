@@ -4,14 +4,15 @@
 mod builtin;
 mod json;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 pub use builtin::BUILTIN_NAMES;
 pub use json::{FORMAT_VERSION, MAX_JSON_BYTES, PresetError};
 
+pub use crate::compatibility::add_water_drag;
 use crate::limits::{Limit, OutOfRange};
-use crate::{Body, Push};
+use crate::spatial::Twist;
 
 /// Damping rates are per second; this one stops a body within a tick at any tick rate.
 const MAX_RATE: f64 = 1e6;
@@ -89,6 +90,14 @@ pub struct Damping {
     pub angular: f32,
 }
 
+impl Damping {
+    /// What an engine leaves of `motion` after one tick.
+    pub(crate) fn apply(self, motion: Twist, dt: f32) -> Twist {
+        let kept = |rate: f32| (1.0 - rate * dt).max(0.0);
+        Twist { linear: motion.linear * kept(self.linear), angular: motion.angular * kept(self.angular) }
+    }
+}
+
 impl DragPreset {
     const DEFAULT: Self = Self {
         underwater_drag: UNDERWATER_DRAG.default,
@@ -122,7 +131,7 @@ impl DragPreset {
     }
 
     /// Brings each value into its range, and calls `report` for those that were outside it.
-    pub fn mend(&mut self, mut report: impl FnMut(OutOfRange)) {
+    pub fn clamp(&mut self, mut report: impl FnMut(OutOfRange)) {
         for (limit, value) in [
             (UNDERWATER_DRAG, &mut self.underwater_drag),
             (UNDERWATER_ANGULAR_DRAG, &mut self.underwater_angular_drag),
@@ -141,21 +150,8 @@ impl DragPreset {
         ] {
             if let Err(fault) = limit.check(*value) {
                 report(fault);
-                *value = limit.mend(*value);
+                *value = limit.clamp(*value);
             }
         }
     }
-}
-
-/// Adds the drag on a wet body that the engine's own `damping` leaves out.
-///
-/// An engine damps against the world. Adding mass × rate × flow makes it damp against the water.
-/// `axis_drag` then takes its share of the speed that is left, so that the two together never
-/// reverse the motion.
-pub fn add_water_drag(push: &mut Push, body: &Body, damping: Damping, axis_drag: Vec3, flow: Vec3, dt: f32) {
-    let mass = push.carried.unwrap_or(body.inertia).mass;
-    let rate = damping.linear.min(1.0 / dt);
-    let slip = body.rotation.transpose() * (body.linear_velocity - flow);
-    let axis_rate = axis_drag.min(Vec3::splat(1.0 / dt - rate));
-    push.force += mass * (rate * flow - body.rotation * (axis_rate * slip));
 }

@@ -4,14 +4,15 @@
 //! solid made ready for stepping, which any number of bodies can share. Each of them has a
 //! [`Wake`] of its own.
 
+mod clip;
 mod columns;
 mod derive;
-mod entrained;
-mod faces;
+pub(crate) mod forces;
+mod lanes;
 mod primitives;
 mod refine;
 mod solid;
-mod wake;
+mod wetted;
 
 use std::fmt;
 
@@ -19,11 +20,12 @@ use glam::{Mat3, Vec3};
 
 pub use columns::Columns;
 pub use solid::{Displacement, Solid};
-pub use wake::{HullStep, Surroundings, Wake};
 
+pub use crate::compatibility::{HullStep, Surroundings, Wake};
 use crate::limits::Limit;
+use crate::loads::stabilization::Stiffness;
+use crate::spatial::{lever_tensor, outer};
 use crate::statics::{Buoyancy, Support};
-use crate::stiffness::{Stiffness, lever_tensor, outer};
 use crate::water::DENSITY;
 
 /// A body's density over that of fresh water; 0 leaves its mass as it is set.
@@ -69,10 +71,18 @@ impl std::error::Error for HullError {}
 pub struct Hull {
     solid: Solid,
     whole: Displacement,
-    batches: Vec<faces::Batch>,
-    /// The surface's area, its centroid, and its second moment about that.
-    skin: (f32, Vec3, Mat3),
+    batches: Vec<clip::Batch>,
+    skin: Skin,
     size: Vec3,
+}
+
+/// A hull's whole surface.
+#[derive(Clone, Copy, Debug)]
+struct Skin {
+    area: f32,
+    center: Vec3,
+    /// Its second moment about the centre.
+    moment: Mat3,
 }
 
 impl Hull {
@@ -94,10 +104,10 @@ impl Hull {
             })
             .sum();
         Ok(Self {
-            batches: faces::batches(&solid),
+            batches: clip::batches(&solid),
             solid,
             whole,
-            skin: (area, center, moment),
+            skin: Skin { area, center, moment },
             size: high - low,
         })
     }
@@ -152,9 +162,10 @@ impl Hull {
         Some((corners.map(|(x, z)| wet.center + Vec3::new(x * reach.x, -lowered, z * reach.z)), draft))
     }
 
-    /// No waterplane is larger than half the surface.
+    /// The stiffness of lift is the weight of the water times the waterplane, which is the area in
+    /// which the hull cuts the surface. In no pose is that larger than half the skin.
     fn stiffness(&self, center_of_mass: Vec3, specific_weight: f32) -> Stiffness {
-        let (area, center, moment) = self.skin;
+        let Skin { area, center, moment } = self.skin;
         let per_area = 0.5 * specific_weight;
         Stiffness {
             heave: per_area * area,

@@ -11,7 +11,7 @@ const SIDES: u32 = 16;
 /// Bands in each end of a capsule.
 const CAP_BANDS: u32 = 4;
 /// The most bands along a cylinder, so that waves are felt along a log.
-const MOST_BANDS: f32 = 8.0;
+const MAX_BANDS: f32 = 8.0;
 
 impl Solid {
     /// A box with these edge lengths.
@@ -50,7 +50,7 @@ impl Solid {
 
     /// A cylinder along Y.
     pub fn cylinder(radius: f32, height: f32) -> Self {
-        let bands = (height / radius).ceil().clamp(1.0, MOST_BANDS);
+        let bands = (height / radius).ceil().clamp(1.0, MAX_BANDS);
         let rings: Vec<_> =
             (0..=bands as u32).map(|ring| (radius, height * (ring as f32 / bands - 0.5))).collect();
         lathe(&rings, 0.5 * height, PI * radius * radius * height)

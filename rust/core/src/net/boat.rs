@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::Timeline;
 
 /// Metres from the origin, and m/s or radians a second. The latter fits three bytes in thousandths.
-const FARTHEST: f32 = 1e9;
-const FASTEST: f32 = 1000.0;
+const MAX_DISTANCE: f32 = 1e9;
+const MAX_SPEED: f32 = 1000.0;
 /// Metres and radians in one tick that velocity does not explain, and that make a teleport.
 const TELEPORT: (f32, f32) = (0.25, 0.5);
 /// Seconds for which a boat carries on when snapshots stop, and over which it then slows to a halt.
@@ -30,11 +30,11 @@ pub struct Kinematics {
 
 impl Kinematics {
     /// Whether it is safe to hand to an engine.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let within = |vector: Vec3, most: f32| vector.abs().cmple(Vec3::splat(most)).all();
-        within(self.position, FARTHEST)
-            && within(self.velocity, FASTEST)
-            && within(self.spin, FASTEST)
+        within(self.position, MAX_DISTANCE)
+            && within(self.velocity, MAX_SPEED)
+            && within(self.spin, MAX_SPEED)
             && self.rotation.is_normalized()
     }
 
@@ -95,7 +95,7 @@ impl Helm {
         self.0.map(|value| f64::from(value) / 127.0)
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         !self.0.contains(&i8::MIN)
     }
 }
@@ -120,7 +120,7 @@ pub struct BoatState {
 impl BoatState {
     /// Rounds the rotation to 0.004° and the velocities to thousandths.
     pub fn new(kinematics: &Kinematics, epoch: u8, helm_peer: u32, helm: Helm) -> Self {
-        let thousandths = |vector: Vec3| (vector.clamp_length_max(FASTEST) * 1e3).round().as_ivec3();
+        let thousandths = |vector: Vec3| (vector.clamp_length_max(MAX_SPEED) * 1e3).round().as_ivec3();
         Self {
             position: kinematics.position,
             rotation: kinematics
@@ -146,8 +146,8 @@ impl BoatState {
         }
     }
 
-    pub(super) fn is_sound(&self) -> bool {
-        self.kinematics().is_sound() && self.helm.is_sound()
+    pub(super) fn is_valid(&self) -> bool {
+        self.kinematics().is_valid() && self.helm.is_valid()
     }
 }
 

@@ -5,27 +5,25 @@
 //! sender at the one moment: boats from a [`BoatTrack`], the rest from a [`Timeline`].
 
 mod boat;
+mod conditions;
 mod outbox;
 mod packet;
 mod playout;
 mod saved;
 mod seat;
 mod timeline;
-mod weather;
 
 pub use boat::{BoatState, BoatTrack, Helm, Kinematics};
+pub use conditions::{WaterClock, WaterConditions};
 pub use outbox::Outbox;
 pub use packet::{DecodeError, Entry, MAX_PACKET_BYTES, PACKET_VERSION, Packet, id_of};
 pub use playout::Playout;
 pub use saved::{SAVE_VERSION, Saved, SavedWater};
 pub use seat::Seat;
 pub use timeline::Timeline;
-pub use weather::{WaterClock, Weather};
 
+pub use crate::compatibility::{FORMAT_VERSION, Weather};
 use crate::limits::Limit;
 
-/// The one version that packets and saved states had in the first release. Use [`PACKET_VERSION`] or
-/// [`SAVE_VERSION`].
-pub const FORMAT_VERSION: u8 = 1;
 /// Snapshots a second.
 pub const SNAPSHOT_RATE: Limit = Limit::new("snapshot_rate", 2.0, 120.0, 20.0);

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{BoatState, Helm, Seat, WaterClock, Weather};
+use super::{BoatState, Helm, Seat, WaterClock, WaterConditions};
 use crate::water::{MAX_LISTED_WAVES, TIME, Wave};
 
 /// The first byte of every packet. Peers talk only if theirs are equal. Saved states have a version
@@ -60,7 +60,7 @@ pub enum Entry {
     /// From a water's authority.
     Clock(u32, WaterClock),
     /// From a water's authority.
-    Weather(u32, Weather),
+    Weather(u32, WaterConditions),
     /// From a water's authority: the waves that are listed by hand. It is too long to repeat, so it
     /// must be sent reliably.
     Waves(u32, Vec<Wave>),
@@ -97,27 +97,27 @@ impl Packet {
     /// One bad entry refuses the whole packet.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
         let packet: Self = decode(PACKET_VERSION, bytes)?;
-        let sound = TIME.check(packet.time()).is_ok() && packet.entries.iter().all(Entry::is_sound);
-        if sound { Ok(packet) } else { Err(DecodeError::OutOfRange) }
+        let valid = TIME.check(packet.time()).is_ok() && packet.entries.iter().all(Entry::is_valid);
+        if valid { Ok(packet) } else { Err(DecodeError::OutOfRange) }
     }
 }
 
 impl Entry {
     /// Whether a receiver would take it.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         match self {
             Self::Hello => true,
-            Self::Boat(_, state) => state.is_sound(),
-            Self::Helm(_, helm) => helm.is_sound(),
-            Self::Rider(_, seat) => seat.is_none_or(|seat| seat.is_sound()),
-            Self::Clock(_, clock) => clock.is_sound(),
-            Self::Weather(_, weather) => weather.is_sound(),
-            Self::Waves(_, waves) => are_sound(waves),
+            Self::Boat(_, state) => state.is_valid(),
+            Self::Helm(_, helm) => helm.is_valid(),
+            Self::Rider(_, seat) => seat.is_none_or(|seat| seat.is_valid()),
+            Self::Clock(_, clock) => clock.is_valid(),
+            Self::Weather(_, weather) => weather.is_valid(),
+            Self::Waves(_, waves) => are_valid(waves),
         }
     }
 }
 
-pub(super) fn are_sound(waves: &[Wave]) -> bool {
+pub(super) fn are_valid(waves: &[Wave]) -> bool {
     waves.len() <= MAX_LISTED_WAVES && waves.iter().all(|wave| wave.checked().is_ok())
 }
 

@@ -3,8 +3,8 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::packet::{are_sound, decode, encode};
-use super::{DecodeError, Kinematics, Weather};
+use super::packet::{are_valid, decode, encode};
+use super::{DecodeError, Kinematics, WaterConditions};
 use crate::water::{TIME, Wave};
 
 /// The first byte of every saved state that is written. Every earlier version stays readable.
@@ -28,7 +28,7 @@ pub struct SavedWater {
     /// Where the world's origin lies on the sea.
     pub sea_origin: DVec2,
     /// The wind and the current.
-    pub weather: Weather,
+    pub weather: WaterConditions,
     /// The waves that are listed by hand.
     pub listed: Vec<Wave>,
 }
@@ -42,15 +42,15 @@ impl Saved {
     /// Reads what [`Self::encode`] wrote.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
         let saved = decode(SAVE_VERSION, bytes)?;
-        let sound = match &saved {
-            Self::Body(kinematics) => kinematics.is_sound(),
+        let valid = match &saved {
+            Self::Body(kinematics) => kinematics.is_valid(),
             Self::Water(SavedWater { time, sea_origin, weather, listed }) => {
                 TIME.check(*time).is_ok()
                     && sea_origin.abs().cmple(DVec2::splat(1e15)).all()
-                    && weather.is_sound()
-                    && are_sound(listed)
+                    && weather.is_valid()
+                    && are_valid(listed)
             }
         };
-        if sound { Ok(saved) } else { Err(DecodeError::OutOfRange) }
+        if valid { Ok(saved) } else { Err(DecodeError::OutOfRange) }
     }
 }

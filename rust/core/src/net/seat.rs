@@ -6,9 +6,9 @@ use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// Millimetres from the boat's origin: a kilometre.
-const FARTHEST: u32 = 1_000_000;
+const MAX_DISTANCE: u32 = 1_000_000;
 /// Metres between two snapshots that are a teleport.
-const LONGEST_STRIDE: f32 = 3.0;
+const MAX_STRIDE: f32 = 3.0;
 
 /// A rider's place in a boat's own space. It holds no mass, so that no peer can claim one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,8 +41,7 @@ impl Seat {
 
     /// For [`super::Timeline::blend`]. Boarding, leaving and teleports happen at once.
     pub fn mix(from: &Option<Self>, to: &Option<Self>, share: f64) -> Option<Self> {
-        let walked =
-            |(a, b): &(Self, Self)| a.boat == b.boat && a.place().distance(b.place()) < LONGEST_STRIDE;
+        let walked = |(a, b): &(Self, Self)| a.boat == b.boat && a.place().distance(b.place()) < MAX_STRIDE;
         let Some((a, b)) = from.zip(*to).filter(walked) else { return *from };
         let turn = f32::from(b.heading.wrapping_sub(a.heading) as i16) / 65536.0 * TAU;
         Some(Self::new(
@@ -53,7 +52,7 @@ impl Seat {
         ))
     }
 
-    pub(super) fn is_sound(&self) -> bool {
-        self.millimetres.to_array().iter().all(|part| part.unsigned_abs() <= FARTHEST)
+    pub(super) fn is_valid(&self) -> bool {
+        self.millimetres.to_array().iter().all(|part| part.unsigned_abs() <= MAX_DISTANCE)
     }
 }

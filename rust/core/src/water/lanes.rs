@@ -10,17 +10,17 @@ use std::f32::consts::TAU;
 use fearless_simd::{Level, dispatch, f32x4, f32x16, prelude::*};
 use glam::{DVec2, Vec3};
 
-use super::sea::{Component, LEAST_DETERMINANT, MAX_SEA_WAVES, MOST_STEPS, NEWTON_STEPS, Sea};
+use super::sea::{Component, MAX_SEA_WAVES, MAX_STEPS, MIN_DETERMINANT, NEWTON_STEPS, Sea};
 use crate::WaterSample;
 
-const LANES: usize = 16;
+pub(super) const LANES: usize = 16;
 /// Up to this many points, it is quicker to take them four at a time.
 const FEW_POINTS: usize = 8;
 /// Metres of error in the rest position at which the search ends.
 const TOLERANCE: f32 = 1e-4;
 
 /// The sea around one body.
-pub(super) struct Patch<'a> {
+pub(super) struct LocalSea<'a> {
     pub sea: &'a Sea,
     /// The body's origin on the sea.
     pub origin: DVec2,
@@ -29,25 +29,28 @@ pub(super) struct Patch<'a> {
     pub depth: f32,
 }
 
+/// Each wave's angle at a body's origin, in groups of four.
+pub(super) type Phases = [[f32; 4]; MAX_SEA_WAVES.div_ceil(4)];
+
 /// Several [`Component`]s in single precision.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Waves<T> {
     /// Turns per metre along x and z.
-    turns: [T; 2],
+    pub turns: [T; 2],
     /// direction · sway.
     sway: [T; 2],
     /// The xx, xz and zz terms of the squeeze at a crest.
-    squeeze: [T; 3],
+    pub squeeze: [T; 3],
     /// The greatest speed of the water along each axis.
-    orbit: [T; 3],
-    amplitude: T,
-    wavenumber: T,
+    pub orbit: [T; 3],
+    pub amplitude: T,
+    pub wavenumber: T,
 }
 
 /// Four waves. Those that only fill it up have no height.
-pub(super) type Quartet = Waves<[f32; 4]>;
+pub(super) type WaveGroup = Waves<[f32; 4]>;
 
-impl Quartet {
+impl WaveGroup {
     pub fn of(components: &[Component]) -> Self {
         let row = |read: &dyn Fn(&Component) -> f64| {
             std::array::from_fn(|i| components.get(i).map_or(0.0, read) as f32)
@@ -66,7 +69,7 @@ impl Quartet {
 
     /// The wave at `index`, or all four, for every point.
     #[inline(always)]
-    fn spread<S: Simd, const WAVES: usize>(&self, simd: S, index: usize) -> Waves<f32x16<S>> {
+    pub fn spread<S: Simd, const WAVES: usize>(&self, simd: S, index: usize) -> Waves<f32x16<S>> {
         let Self { turns, sway, squeeze, orbit, amplitude, wavenumber } = self;
         let row = spread::<S, WAVES>;
         Waves {
@@ -84,7 +87,7 @@ impl Quartet {
     }
 }
 
-impl Patch<'_> {
+impl LocalSea<'_> {
     pub fn sample(&self, current: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
         if offsets.len() <= FEW_POINTS {
             dispatch!(Level::new(), simd => self.sample_with::<_, 4>(simd, current, offsets, samples));
@@ -101,12 +104,7 @@ impl Patch<'_> {
         offsets: &[Vec3],
         samples: &mut [WaterSample],
     ) {
-        // Place and time are folded in with doubles; what is left fits a single.
-        let mut phases = [[0.0; 4]; MAX_SEA_WAVES.div_ceil(4)];
-        for (phase, component) in phases.as_flattened_mut().iter_mut().zip(&self.sea.components) {
-            let turns = component.angle(self.origin, self.time) * (1.0 / std::f64::consts::TAU);
-            *phase = (turns - turns.round_ties_even()) as f32;
-        }
+        let phases = self.phases();
         for (offsets, samples) in offsets.chunks(LANES / WAVES).zip(samples.chunks_mut(LANES / WAVES)) {
             let mut points = [[0.0; LANES]; 3];
             for lane in 0..LANES {
@@ -119,9 +117,9 @@ impl Patch<'_> {
             let fading_depth = (mean_depth + rough_rise).max(0.0);
 
             let mut sums = [f32x16::splat(simd, 0.0); 5];
-            for (quartet, phases) in self.sea.quartets.iter().zip(&phases) {
+            for (group, phases) in self.sea.groups.iter().zip(&phases) {
                 for index in 0..4 / WAVES {
-                    let wave = quartet.spread::<S, WAVES>(simd, index);
+                    let wave = group.spread::<S, WAVES>(simd, index);
                     let (sin, cos) = sin_cos(&wave, spread::<S, WAVES>(simd, phases, index), rest);
                     let fade = exp_negative(fading_depth * wave.wavenumber);
                     let (faded_sin, faded_cos) = (sin * fade, cos * fade);
@@ -143,9 +141,20 @@ impl Patch<'_> {
         }
     }
 
+    /// Place and time are folded in with doubles; what is left fits a single.
+    #[inline(always)]
+    pub fn phases(&self) -> Phases {
+        let mut phases = [[0.0; 4]; MAX_SEA_WAVES.div_ceil(4)];
+        for (phase, component) in phases.as_flattened_mut().iter_mut().zip(&self.sea.components) {
+            let turns = component.angle(self.origin, self.time) * (1.0 / std::f64::consts::TAU);
+            *phase = (turns - turns.round_ties_even()) as f32;
+        }
+        phases
+    }
+
     /// The rest positions of the water above `point`, and its height to first order.
     #[inline(always)]
-    fn rest_of<S: Simd, const WAVES: usize>(
+    pub fn rest_of<S: Simd, const WAVES: usize>(
         &self,
         simd: S,
         phases: &[[f32; 4]],
@@ -153,11 +162,11 @@ impl Patch<'_> {
     ) -> ([f32x16<S>; 2], f32x16<S>) {
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
         let (mut rest, mut rough_rise) = (point, zero);
-        for step in 0..MOST_STEPS {
+        for step in 0..MAX_STEPS {
             let mut sums = [zero; 8];
-            for (quartet, phases) in self.sea.quartets.iter().zip(phases) {
+            for (group, phases) in self.sea.groups.iter().zip(phases) {
                 for index in 0..4 / WAVES {
-                    let wave = quartet.spread::<S, WAVES>(simd, index);
+                    let wave = group.spread::<S, WAVES>(simd, index);
                     let (sin, cos) = sin_cos(&wave, spread::<S, WAVES>(simd, phases, index), rest);
                     let [sway_x, sway_z, xx, xz, zz, rise, fall_x, fall_z] = &mut sums;
                     *sway_x = sin.mul_add(wave.sway[0], *sway_x);
@@ -176,14 +185,14 @@ impl Patch<'_> {
             let newton = step < NEWTON_STEPS;
             if newton {
                 let (xx, zz) = (one - xx, one - zz);
-                let scale = one / (xx * zz - xz * xz).max(LEAST_DETERMINANT);
+                let scale = one / (xx * zz - xz * xz).max(MIN_DETERMINANT);
                 miss = [(zz * miss[0] + xz * miss[1]) * scale, (xx * miss[1] + xz * miss[0]) * scale];
             }
             rest = [rest[0] + miss[0], rest[1] + miss[1]];
             rough_rise = rise - (fall_x * miss[0] + fall_z * miss[1]) * TAU;
 
             let moved = miss[0] * miss[0] + miss[1] * miss[1];
-            let error = moved * if newton { self.sea.bend } else { 1.0 / TOLERANCE };
+            let error = moved * if newton { self.sea.curvature } else { 1.0 / TOLERANCE };
             if !error.simd_gt(TOLERANCE).any_true() {
                 break;
             }
@@ -215,7 +224,7 @@ fn over_waves<S: Simd, const WAVES: usize, const N: usize>(mut sums: [f32x16<S>;
 
 /// Of the wave's angle at `rest`, within 1e-5: Taylor series of the half angle, then doubled.
 #[inline(always)]
-fn sin_cos<S: Simd>(
+pub(super) fn sin_cos<S: Simd>(
     wave: &Waves<f32x16<S>>,
     phase: f32x16<S>,
     rest: [f32x16<S>; 2],
@@ -233,7 +242,7 @@ fn sin_cos<S: Simd>(
 
 /// exp(−x) for x ≥ 0, within 1e-4: a series for exp(x / 8), inverted and raised to the eighth power.
 #[inline(always)]
-fn exp_negative<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+pub(super) fn exp_negative<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     // The cap keeps the result out of the subnormal range, where arithmetic is slow.
     let y = x.min(100.0) * 0.125;
     let root = y.mul_add(1.0 / 5.6, 0.5).mul_add(y, 1.0).mul_add(y, 1.0).recip();

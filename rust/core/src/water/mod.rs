@@ -1,6 +1,11 @@
 //! Water: a level, optional bounds, a current and Gerstner waves.
 
+mod field;
+#[cfg(feature = "unstable")]
+mod heights;
 mod lanes;
+mod overlap;
+mod patch;
 mod sea;
 mod spike;
 mod wave;
@@ -10,12 +15,18 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
+#[cfg(feature = "unstable")]
+pub use field::{Extent, Query, Samples, WaterField, Waters};
+#[cfg(feature = "unstable")]
+pub use heights::{HeightField, HeightHistory, HeightSource, RiseSpeed};
+pub use overlap::{Edge, sample_waters};
 pub use sea::{LocalWave, MAX_SEA_WAVES, Sea};
 pub use spike::SpikeFilter;
 pub use wave::{MAX_LISTED_WAVES, Wave, WaveError};
-pub use wind::Wind;
+pub use wind::WindWaves;
 
 use crate::WaterSample;
+pub use crate::compatibility::Wind;
 use crate::limits::Limit;
 
 /// kg/m³.
@@ -119,8 +130,7 @@ impl Water {
     pub fn sample(&self, origin: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
         let depth = self.center.y - origin.y;
         if let Some(sea) = &self.sea {
-            let patch = lanes::Patch { sea, origin: self.on_sea(origin), time: self.time, depth };
-            patch.sample(self.current, offsets, samples);
+            self.local_sea(sea, origin).sample(self.current, offsets, samples);
         } else {
             for (sample, offset) in samples.iter_mut().zip(offsets) {
                 *sample = WaterSample { velocity: self.current, ..WaterSample::still(depth - offset.y) };
@@ -132,56 +142,8 @@ impl Water {
     pub fn on_sea(&self, point: Vec3) -> DVec2 {
         point.xz().as_dvec2() + self.sea_origin
     }
-}
 
-/// What the bounds of a water mean for a body that straddles them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Edge {
-    /// A point outside every water is dry. Right for floaters, which are independent.
-    Sharp,
-    /// The waters that reach this point, relative to the origin, go on past their bounds. A hull
-    /// needs that: with one end dry, the pressure on the other would fire it out of the water.
-    Around(Vec3),
-}
-
-/// Samples several waters at `origin` plus each of `offsets`. A point takes the one that it is
-/// deepest in. Returns the water that holds the deepest point, if any point is in or above one.
-pub fn sample_waters<'a>(
-    waters: impl Iterator<Item = &'a Water> + Clone,
-    edge: Edge,
-    origin: Vec3,
-    offsets: &[Vec3],
-    samples: &mut [WaterSample],
-) -> Option<&'a Water> {
-    let holds_body =
-        |water: &Water| matches!(edge, Edge::Around(center) if water.reaches(origin + center, 0.0));
-    samples.fill(WaterSample::DRY);
-    if edge != Edge::Sharp && !waters.clone().any(holds_body) {
-        return None;
+    fn local_sea<'a>(&self, sea: &'a Sea, origin: Vec3) -> lanes::LocalSea<'a> {
+        lanes::LocalSea { sea, origin: self.on_sea(origin), time: self.time, depth: self.center.y - origin.y }
     }
-    let mut deepest: Option<(&Water, f32)> = None;
-    for water in waters.clone() {
-        let holds_body = holds_body(water);
-        let claims = |point: Vec3| {
-            water.reaches(point, 0.0)
-                || (holds_body && !waters.clone().any(|other| other.reaches(point, 0.0)))
-        };
-        const BATCH: usize = 32;
-        let mut batch = [WaterSample::DRY; BATCH];
-        for (offsets, samples) in offsets.chunks(BATCH).zip(samples.chunks_mut(BATCH)) {
-            if !offsets.iter().any(|&offset| claims(origin + offset)) {
-                continue;
-            }
-            water.sample(origin, offsets, &mut batch[..offsets.len()]);
-            for ((best, sample), &offset) in samples.iter_mut().zip(&batch).zip(offsets) {
-                if sample.depth > best.depth && claims(origin + offset) {
-                    *best = *sample;
-                    if deepest.is_none_or(|(_, depth)| sample.depth > depth) {
-                        deepest = Some((water, sample.depth));
-                    }
-                }
-            }
-        }
-    }
-    deepest.map(|(water, _)| water)
 }

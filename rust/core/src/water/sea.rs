@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use glam::{DMat2, DVec2, DVec3, Vec2};
 
-use super::lanes::Quartet;
+use super::lanes::WaveGroup;
 use super::wind::WAVES_IN_BAND;
 use super::{MAX_LISTED_WAVES, Wave};
 use crate::WaterSample;
@@ -18,17 +18,25 @@ pub const MAX_SEA_WAVES: usize = MAX_LISTED_WAVES + WAVES_IN_BAND + 1;
 /// Newton's method nearly always ends within these steps, but can cycle.
 pub(super) const NEWTON_STEPS: usize = 5;
 /// After that, plain iteration shrinks the error by the sharpness each step, without fail.
-pub(super) const MOST_STEPS: usize = NEWTON_STEPS + 40;
+pub(super) const MAX_STEPS: usize = NEWTON_STEPS + 40;
 /// Keeps Newton's step finite where crests fold.
-pub(super) const LEAST_DETERMINANT: f32 = 0.05;
+pub(super) const MIN_DETERMINANT: f32 = 0.05;
 
 /// Waves made ready for evaluation. Positions are (x, z), heights are above the mean level.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sea {
     pub(super) components: Vec<Component>,
-    pub(super) quartets: Vec<Quartet>,
+    pub(super) groups: Vec<WaveGroup>,
     /// Σ steepness · k² · amplitude, which bounds the error left by a Newton step.
-    pub(super) bend: f32,
+    pub(super) curvature: f32,
+    pub(super) moments: Moments,
+}
+
+/// Sums of amplitude × kⁿ over the waves, which bound the error of interpolating them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Moments {
+    pub second: f32,
+    pub eighth: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,8 +87,12 @@ impl Sea {
                 phase: wave.phase,
             })
             .collect();
-        let bend = components.iter().map(|c| c.sway * c.wavenumber * c.wavenumber).sum::<f64>() as f32;
-        Self { quartets: components.chunks(4).map(Quartet::of).collect(), components, bend }
+        let curvature = components.iter().map(|c| c.sway * c.wavenumber * c.wavenumber).sum::<f64>() as f32;
+        let moment = |power: i32| {
+            components.iter().map(|c| c.amplitude * c.wavenumber.powi(power)).sum::<f64>() as f32
+        };
+        let moments = Moments { second: moment(2), eighth: moment(8) };
+        Self { groups: components.chunks(4).map(WaveGroup::of).collect(), components, curvature, moments }
     }
 
     /// Whether it has no waves.
@@ -164,13 +176,13 @@ impl Sea {
 
     fn rest_of(&self, point: DVec2, time: f64) -> DVec2 {
         let mut rest = point;
-        for step in 0..MOST_STEPS {
+        for step in 0..MAX_STEPS {
             let (place, stretch) = self.drift(rest, time);
             let miss = point - place;
             if miss.length_squared() < 1e-12 {
                 break;
             }
-            let newton = step < NEWTON_STEPS && stretch.determinant() > f64::from(LEAST_DETERMINANT);
+            let newton = step < NEWTON_STEPS && stretch.determinant() > f64::from(MIN_DETERMINANT);
             rest += if newton { stretch.inverse() * miss } else { miss };
         }
         rest

@@ -26,17 +26,17 @@ const LOWEST_FREQUENCY: f64 = 0.1;
 /// Successive waves turn by the golden angle, which spreads any run of them evenly.
 const GOLDEN_TURN: f64 = 0.381_966_011_250_105_1;
 /// The most Σ steepness · k · amplitude that the wind makes. Crests fold over at 1.
-const MOST_SHARPNESS: f64 = 0.69;
+const MAX_SHARPNESS: f64 = 0.69;
 /// m/s. Below it the waves would be under a millimetre high.
-const LEAST_SPEED: f64 = 0.2;
+const MIN_SPEED: f64 = 0.2;
 
 /// Radians: π rounded up, so that 180° from the inspector is within it.
 #[expect(clippy::approx_constant)]
-const WIDEST_SPREAD: f64 = 3.1416;
+const MAX_SPREAD: f64 = 3.1416;
 
 /// The wind that raises a sea.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Wind {
+pub struct WindWaves {
     /// m/s, 19.5 m above the water.
     pub speed: f64,
     /// Radians from +X towards +Z of the direction that the waves travel in.
@@ -47,7 +47,7 @@ pub struct Wind {
     pub seed: i64,
 }
 
-impl Default for Wind {
+impl Default for WindWaves {
     fn default() -> Self {
         Self {
             speed: Self::SPEED.default,
@@ -58,13 +58,13 @@ impl Default for Wind {
     }
 }
 
-impl Wind {
+impl WindWaves {
     /// m/s.
     pub const SPEED: Limit = Limit::new("wind_speed", 0.0, 50.0, 0.0);
     /// Radians.
     pub const DIRECTION: Limit = Limit::new("wind_direction", -1e6, 1e6, 0.0);
     /// Radians.
-    pub const SPREAD: Limit = Limit::new("wind_spread", 0.0, WIDEST_SPREAD, PI / 3.0);
+    pub const SPREAD: Limit = Limit::new("wind_spread", 0.0, MAX_SPREAD, PI / 3.0);
     /// Radians; 20°. A narrower spread would leave too few waves of the bank, and acts as this.
     pub const NARROWEST_SPREAD: f64 = PI / 9.0;
 
@@ -75,7 +75,7 @@ impl Wind {
 
     /// The waves that it raises.
     pub fn waves(&self, gravity: f64) -> Vec<Wave> {
-        if self.speed < LEAST_SPEED {
+        if self.speed < MIN_SPEED {
             return Vec::new();
         }
         let peak = (0.8 * BETA).powf(0.25) * gravity / self.speed;
@@ -105,7 +105,7 @@ impl Wind {
         }
         let sharpness: f64 = waves.iter().map(|wave| TAU / wave.wavelength * wave.amplitude).sum();
         for wave in &mut waves {
-            wave.steepness = (MOST_SHARPNESS / sharpness).min(1.0);
+            wave.steepness = (MAX_SHARPNESS / sharpness).min(1.0);
         }
         waves
     }

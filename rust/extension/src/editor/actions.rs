@@ -8,8 +8,8 @@ use glam::Vec3;
 use godot::classes::{EditorInterface, EditorUndoRedoManager, Marker3D};
 use godot::prelude::*;
 
-use crate::body::{BuoyantBody, Premises};
-use crate::hull::Follow;
+use crate::hull::RebuildPolicy;
+use crate::nodes::body::{BuoyantBody, RestPoseInputs};
 
 const FLOATER_NAMES: [&str; 4] =
     ["FloaterPortBow", "FloaterStarboardBow", "FloaterPortStern", "FloaterStarboardStern"];
@@ -58,12 +58,12 @@ impl Action {
 
 /// Gives the body four floaters that are as stiff as its hull, and can carry as much.
 pub fn create_floaters(body: &mut Gd<BuoyantBody>) {
-    let premises = body.bind_mut().predict(Follow::AtOnce).premises;
-    let Some(hull) = premises.hull.as_ref().map(|shared| &shared.hull) else { return };
+    let inputs = body.bind_mut().rest_pose(RebuildPolicy::AtOnce).inputs;
+    let Some(hull) = inputs.hull.as_ref().map(|shared| &shared.hull) else { return };
     let (keel, top) = hull.solid().span(Vec3::Y);
     let floating = Floating {
-        buoyancy: &hull.in_water(premises.density),
-        weight: premises.mass,
+        buoyancy: &hull.in_water(inputs.density),
+        weight: inputs.mass,
         center_of_mass: Vec3::ZERO,
     };
     let level = floating.waterline(Vec3::Y).map(|waterline| waterline.level);
@@ -99,48 +99,46 @@ pub fn create_floaters(body: &mut Gd<BuoyantBody>) {
 
 /// Sets the mass, and whatever else decides the waterline, so that the body rests `draft` metres deep.
 pub fn set_draft(body: &mut Gd<BuoyantBody>, draft: f32) {
-    let mut premises = body.bind_mut().predict(Follow::AtOnce).premises;
-    let mut up = premises.up;
+    let mut inputs = body.bind_mut().rest_pose(RebuildPolicy::AtOnce).inputs;
+    let mut up = inputs.up;
     for _ in 0..ROUNDS {
-        fit_to_level(&mut premises, up, draft);
-        up = premises.clone().solve().rest.map_or(up, |rest| rest.waterline.up);
+        fit_to_level(&mut inputs, up, draft);
+        up = inputs.clone().solve().rest.map_or(up, |rest| rest.waterline.up);
     }
     let mut action = Action::begin("Set Mass for Draft", body);
     let by_density = body.get("relative_density").try_to::<f64>().is_ok_and(|density| density > 0.0);
-    match &premises.hull {
+    match &inputs.hull {
         Some(shared) if by_density => {
-            action.set(body, "relative_density", &tidy(premises.mass / shared.hull.mass_at(1.0)))
+            action.set(body, "relative_density", &tidy(inputs.mass / shared.hull.mass_at(1.0)))
         }
-        _ => action.set(body, "mass", &tidy(premises.mass)),
+        _ => action.set(body, "mass", &tidy(inputs.mass)),
     }
-    if let Some((_, settings)) = premises.floaters.filter(|(_, settings)| settings.rest_depth > 0.0) {
+    if let Some((_, settings)) = inputs.floaters.filter(|(_, settings)| settings.rest_depth > 0.0) {
         action.set(body, "rest_depth", &tidy(settings.rest_depth));
     }
     action.commit();
 }
 
-fn fit_to_level(premises: &mut Premises, up: Vec3, draft: f32) {
-    let level = premises.keel(up) + draft;
-    let mut mass = premises.lift(up, level) / premises.gravity;
+fn fit_to_level(inputs: &mut RestPoseInputs, up: Vec3, draft: f32) {
+    let level = inputs.keel(up) + draft;
+    let mut mass = inputs.lift(up, level) / inputs.gravity;
     // With a rest depth, any mass floats alike. It gets the mass that its hull displaces.
     if let Some((points, LiftSettings { rest_depth, .. })) =
-        premises.floaters.as_mut().filter(|(_, s)| s.rest_depth > 0.0)
+        inputs.floaters.as_mut().filter(|(_, s)| s.rest_depth > 0.0)
     {
         let depths = points.iter().map(|&point| (level - up.dot(point)).max(0.0));
         *rest_depth = (depths.sum::<f32>() / points.len() as f32).max(1e-3);
-        let displaced = premises
-            .hull
-            .as_ref()
-            .map(|shared| shared.hull.solid().below(up, level).volume * premises.density);
-        mass = displaced.unwrap_or(premises.mass);
+        let displaced =
+            inputs.hull.as_ref().map(|shared| shared.hull.solid().below(up, level).volume * inputs.density);
+        mass = displaced.unwrap_or(inputs.mass);
     }
     if mass.is_finite() {
-        premises.mass = mass.max(1e-3);
+        inputs.mass = mass.max(1e-3);
     }
 }
 
 pub fn move_to_rest(body: &mut Gd<BuoyantBody>) {
-    let Some(rest) = body.bind_mut().predict(Follow::AtOnce).rest else { return };
+    let Some(rest) = body.bind_mut().rest_pose(RebuildPolicy::AtOnce).rest else { return };
     let pose = body.bind().rest_transform(&rest.waterline);
     let parent =
         body.get_parent_node_3d().map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform());

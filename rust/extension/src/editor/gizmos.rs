@@ -10,12 +10,12 @@ use godot::prelude::*;
 
 use super::drawing::{arrow, ball, circle, rectangle};
 use super::water_handles;
-use crate::body::{BuoyantBody, Prediction};
-use crate::convert::ToEngine;
-use crate::drive::{BoatRudder, BoatThruster};
-use crate::hull::Follow;
-use crate::problems::Problems;
-use crate::water::BuoyancyWater;
+use crate::engine::convert::ToEngine;
+use crate::engine::nodes;
+use crate::hull::RebuildPolicy;
+use crate::nodes::body::{BuoyantBody, RestPose};
+use crate::nodes::parts::{BoatRudder, BoatThruster};
+use crate::nodes::water::BuoyancyWater;
 
 const HULL: Color = Color::from_rgba(0.55, 1.0, 0.75, 0.35);
 const WATERLINE: Color = Color::from_rgb(1.0, 1.0, 1.0);
@@ -138,22 +138,22 @@ fn water_of(gizmo: Option<Gd<EditorNode3DGizmo>>) -> Option<Gd<BuoyancyWater>> {
 }
 
 fn body_figures(body: &mut BuoyantBody) -> Vec<(Color, PackedVector3Array)> {
-    let Prediction { premises, rest, .. } = body.predict(Follow::OnceSettled);
-    let solid = premises.hull.as_ref().map(|shared| shared.hull.solid());
+    let RestPose { inputs, rest, .. } = body.rest_pose(RebuildPolicy::OnceSettled);
+    let solid = inputs.hull.as_ref().map(|shared| shared.hull.solid());
     let size = solid.map_or(1.0, |solid| solid.bounds().0.distance(solid.bounds().1));
     let mark = 0.02 * size;
 
-    let mut figures = vec![(MASS, body.all_unscaled(ball(premises.center_of_mass, mark)))];
-    if let Some((points, _)) = &premises.floaters {
+    let mut figures = vec![(MASS, lines(body, ball(inputs.center_of_mass, mark)))];
+    if let Some((points, _)) = &inputs.floaters {
         let floater = |&point: &Vec3| ball(point, mark).chain(arrow(point, Vec3::Y * 4.0 * mark));
-        figures.push((PART, body.all_unscaled(points.iter().flat_map(floater))));
+        figures.push((PART, lines(body, points.iter().flat_map(floater))));
     } else if let Some(solid) = solid {
-        figures.push((HULL, body.all_unscaled(creases(solid).into_iter())));
+        figures.push((HULL, lines(body, creases(solid).into_iter())));
     }
     if let Some(waterline) = rest.map(|rest| rest.waterline) {
         let (up, center) = (waterline.up, waterline.center_of_buoyancy);
         let lift = ball(center, 0.7 * mark).chain(arrow(center, up * 10.0 * mark));
-        figures.push((BUOYANCY, body.all_unscaled(lift)));
+        figures.push((BUOYANCY, lines(body, lift)));
         // Lines are one pixel wide, so it is drawn a few times over.
         let cuts = solid
             .iter()
@@ -162,7 +162,7 @@ fn body_figures(body: &mut BuoyantBody) -> Vec<(Color, PackedVector3Array)> {
         if line.is_empty() {
             line.extend(circle(center + up * (waterline.level - up.dot(center)), up, 0.3 * size));
         }
-        figures.push((WATERLINE, body.all_unscaled(line.into_iter())));
+        figures.push((WATERLINE, lines(body, line.into_iter())));
     }
     figures
 }
@@ -189,8 +189,14 @@ fn thruster_figures(thruster: &BoatThruster) -> Vec<(Color, PackedVector3Array)>
 }
 
 fn rudder_figures(rudder: &BoatRudder) -> Vec<(Color, PackedVector3Array)> {
-    let foil = rudder.foil(&mut Problems::default());
+    let foil = rudder.foil();
     let (half_span, ahead) = (0.5 * foil.span(), foil.stock.cross(foil.normal));
     let blade = rectangle(Vec3::ZERO, foil.stock * half_span, ahead * 0.5 * half_span);
     vec![(PART, blade.chain(arrow(Vec3::ZERO, ahead * 1.5 * half_span)).map(ToEngine::engine).collect())]
+}
+
+/// From metres along the body's axes to its own space.
+fn lines(body: &BuoyantBody, points: impl Iterator<Item = Vec3>) -> PackedVector3Array {
+    let to_local = nodes::scale_of(&body.base()).inverse();
+    points.map(|point| to_local.transform_point3(point).engine()).collect()
 }

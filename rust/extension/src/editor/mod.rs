@@ -9,18 +9,9 @@ mod water_handles;
 
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use gizmos::BuoyancyGizmos;
 use inspector::BuoyancyInspector;
-
-/// Hides a property from the inspector unless it applies. It is still saved.
-pub fn show_if(applies: bool, property: &mut PropertyInfo) {
-    if !applies {
-        property.usage =
-            PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::EDITOR.ord());
-    }
-}
 
 // gdext adds it to the editor by itself, so users enable nothing.
 #[derive(GodotClass)]

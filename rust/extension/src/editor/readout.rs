@@ -9,8 +9,8 @@ use godot::global::HorizontalAlignment;
 use godot::prelude::*;
 
 use super::actions;
-use crate::body::{BuoyantBody, Prediction};
-use crate::hull::Follow;
+use crate::hull::RebuildPolicy;
+use crate::nodes::body::{BuoyantBody, RestPose};
 use crate::problems::WarningWatch;
 
 /// Each figure's name and its tooltip.
@@ -109,7 +109,7 @@ impl BuoyancyInternalReadout {
             field.set_expand_to_text_length_enabled(true);
         }
         wanted_draft.set_value(
-            body.bind_mut().predict(Follow::OnceSettled).rest.map_or(0.2, |rest| rest.draft.into()),
+            body.bind_mut().rest_pose(RebuildPolicy::OnceSettled).rest.map_or(0.2, |rest| rest.draft.into()),
         );
         let mut draft_row = HBoxContainer::new_alloc();
         draft_row.add_child(&buttons[1]);
@@ -142,18 +142,18 @@ impl BuoyancyInternalReadout {
 
     fn update(&mut self) {
         let (Some(mut body), Some(parts)) = (self.body(), &mut self.parts) else { return };
-        let prediction = body.bind_mut().predict(Follow::OnceSettled);
-        let (text, color) = verdict(&prediction);
+        let pose = body.bind_mut().rest_pose(RebuildPolicy::OnceSettled);
+        let (text, color) = verdict(&pose);
         let color = parts.verdict.get_theme_color_ex(color).theme_type("Editor").done();
         parts.verdict.set_text(text);
         parts.verdict.set_self_modulate(color);
-        for (label, text) in parts.figures.iter_mut().zip(figures(&prediction)) {
+        for (label, text) in parts.figures.iter_mut().zip(figures(&pose)) {
             label.set_text(&text);
         }
-        let Prediction { premises, rest, .. } = &prediction;
-        let height = premises.hull.as_ref().map(|shared| shared.hull.solid().span(premises.up));
+        let RestPose { inputs, rest, .. } = &pose;
+        let height = inputs.hull.as_ref().map(|shared| shared.hull.solid().span(inputs.up));
         parts.wanted_draft.set_max(height.map_or(100.0, |(keel, top)| 0.99 * f64::from(top - keel)));
-        let possible = [premises.hull.is_some(), premises.has_lift(), rest.is_some()];
+        let possible = [inputs.hull.is_some(), inputs.has_lift(), rest.is_some()];
         parts.buttons.iter_mut().zip(possible).for_each(|(button, possible)| button.set_disabled(!possible));
     }
 }
@@ -175,24 +175,24 @@ fn add_row(table: &mut Gd<GridContainer>, name: &str, tooltip: &str) -> Gd<Label
 }
 
 /// The text, and the name of its colour in the editor's theme.
-fn verdict(prediction: &Prediction) -> (&'static str, &'static str) {
-    match prediction.rest {
-        None if !prediction.premises.has_lift() => ("Nothing holds it up", "warning_color"),
-        None if prediction.premises.gravity <= 0.0 => ("It has no weight", "warning_color"),
+fn verdict(pose: &RestPose) -> (&'static str, &'static str) {
+    match pose.rest {
+        None if !pose.inputs.has_lift() => ("Nothing holds it up", "warning_color"),
+        None if pose.inputs.gravity <= 0.0 => ("It has no weight", "warning_color"),
         None => ("Will sink", "error_color"),
-        Some(_) if prediction.capsizes() => ("Will capsize", "error_color"),
-        Some(_) if prediction.is_submerged() => ("Will rest under water", "warning_color"),
+        Some(_) if pose.capsizes() => ("Will capsize", "error_color"),
+        Some(_) if pose.is_submerged() => ("Will rest under water", "warning_color"),
         Some(_) => ("Will float", "success_color"),
     }
 }
 
-fn figures(prediction: &Prediction) -> [String; 5] {
-    let Some(rest) = prediction.rest else { return Default::default() };
+fn figures(pose: &RestPose) -> [String; 5] {
+    let Some(rest) = pose.rest else { return Default::default() };
     let angle = |radians: f32, positive: &str, negative: &str| match radians.to_degrees() {
         degrees if degrees.abs() < 0.05 => "level".to_owned(),
         degrees => format!("{:.1}° {}", degrees.abs(), if degrees > 0.0 { positive } else { negative }),
     };
-    let load = match prediction.spare_load {
+    let load = match pose.spare_load {
         f32::INFINITY => "no limit".to_owned(),
         kilograms if kilograms >= 1e4 => format!("{:.1} t", kilograms / 1e3),
         kilograms => format!("{kilograms:.1} kg"),

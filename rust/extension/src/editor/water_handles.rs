@@ -6,8 +6,8 @@ use godot::prelude::*;
 
 use super::actions::Action;
 use super::drawing::rectangle;
-use crate::convert::ToEngine;
-use crate::water::BuoyancyWater;
+use crate::engine::convert::ToEngine;
+use crate::nodes::water::BuoyancyWater;
 
 /// The way that each handle pulls.
 const DIRECTIONS: [Vec3; 5] = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y];

@@ -7,7 +7,7 @@ use glam::{Mat3, Vec3};
 use super::crossings::Crossings;
 use super::grid::Grid;
 use crate::hull::Solid;
-use crate::stiffness::outer;
+use crate::spatial::outer;
 
 /// The weight of a lid or a patch, whose place is only known to half a cell.
 const GUESS_WEIGHT: f32 = 0.2;

@@ -16,13 +16,13 @@ const ROUNDS: usize = 3;
 /// Layers with less than this share of the widest one's area are above the deck.
 const SUPERSTRUCTURE_SHARE: f32 = 0.4;
 /// In nodes.
-const WIDEST_SLIT: usize = 4;
+const MAX_SLIT: usize = 4;
 /// Crossings closer than this share of an edge are one surface, drawn from both sides.
 const SAME_SURFACE: f32 = 1e-3;
 /// If thin parts are more than this share of the whole, they are the hull.
-const MOST_TRIMMED: f32 = 0.3;
+const MAX_TRIMMED: f32 = 0.3;
 /// The share of nodes that may lack a mirror image in a symmetric hull.
-const MOST_LOPSIDED: f32 = 0.01;
+const MAX_LOPSIDED: f32 = 0.01;
 
 pub(super) fn inside(grid: &Grid, crossings: &Crossings) -> Vec<bool> {
     let (mut blocked, mut odd) = (vec![0u8; grid.node_count()], vec![0u8; grid.node_count()]);
@@ -75,7 +75,7 @@ fn close_slits(grid: &Grid, crossings: &Crossings, inside: &mut [bool]) {
                 continue;
             }
             let ahead =
-                (1..=(WIDEST_SLIT + 1).min(grid.side - 1 - node[axis])).map(|step| start + step * stride);
+                (1..=(MAX_SLIT + 1).min(grid.side - 1 - node[axis])).map(|step| start + step * stride);
             let mut open = ahead.take_while(|&next| crossings.on(axis, next - stride).is_none());
             if let Some(end) = open.find(|&next| inside[next]) {
                 (start..end).step_by(stride).for_each(|between| inside[between] = true);
@@ -128,7 +128,7 @@ fn without_thin_parts(grid: &Grid, inside: Vec<bool>) -> Vec<bool> {
         next.into_iter().for_each(|node| kept[node] = true);
     }
     let trimmed = nodes.iter().filter(|&&node| !kept[node]).count();
-    if trimmed as f32 > MOST_TRIMMED * nodes.len() as f32 { inside } else { kept }
+    if trimmed as f32 > MAX_TRIMMED * nodes.len() as f32 { inside } else { kept }
 }
 
 pub(super) fn is_symmetric(grid: &Grid, inside: &[bool]) -> bool {
@@ -139,7 +139,7 @@ pub(super) fn is_symmetric(grid: &Grid, inside: &[bool]) -> bool {
             lopsided += u32::from(node && !image);
         }
     }
-    lopsided as f32 <= MOST_LOPSIDED * count as f32
+    lopsided as f32 <= MAX_LOPSIDED * count as f32
 }
 
 /// Whether a tenth or more of the hull's top is a lid that no triangle draws.

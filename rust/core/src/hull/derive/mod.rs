@@ -22,9 +22,9 @@ use super::{HullError, MAX_SOURCE_TRIANGLES, Solid, TRIANGLE_BUDGET};
 /// Cells along each axis, in the pass that finds where the bulk is and in the one that counts.
 const CELLS: [usize; 2] = [24, 48];
 /// Metres from the origin.
-const FARTHEST: f32 = 1e5;
+const MAX_DISTANCE: f32 = 1e5;
 /// A mesh that is thinner than this share of its length is flat.
-const LEAST_THICKNESS: f32 = 1e-5;
+const MIN_THICKNESS: f32 = 1e-5;
 
 impl Solid {
     /// The closed outer hull of a model, with +Y up. The triangles may overlap, leave gaps and
@@ -69,11 +69,11 @@ pub(super) fn check(
     if count > MAX_SOURCE_TRIANGLES {
         return Err(HullError::TooLarge(count));
     }
-    if !points.clone().all(|point| point.abs().cmple(Vec3::splat(FARTHEST)).all()) {
+    if !points.clone().all(|point| point.abs().cmple(Vec3::splat(MAX_DISTANCE)).all()) {
         return Err(HullError::NotFinite);
     }
     let (low, high) = bounds(points);
-    let thick = (high - low).min_element() > LEAST_THICKNESS * (high - low).max_element();
+    let thick = (high - low).min_element() > MIN_THICKNESS * (high - low).max_element();
     if thick { Ok((low, high)) } else { Err(HullError::Flat) }
 }
 

@@ -16,7 +16,7 @@ const NEGLIGIBLE: f64 = 0.05;
 /// Among equal collapses the shorter edge goes first, which keeps triangles well shaped.
 const LENGTH_COST: f64 = 1e-9;
 /// How often a collapse that would fold the surface is put off, at four times the cost.
-const MOST_DELAYS: u8 = 24;
+const MAX_DELAYS: u8 = 24;
 /// The keel counts this many times more than the top, since it is nearly always the wet part.
 const KEEL_WEIGHT: f64 = 30.0;
 /// Cells over which that extra weight falls to a third.
@@ -76,7 +76,7 @@ pub(super) fn simplify(solid: &Solid, seam: &[bool], budget: usize) -> Solid {
             break;
         }
         let (position, _) = surface.best_place(edge);
-        if delays < MOST_DELAYS && surface.would_fold(edge, position) {
+        if delays < MAX_DELAYS && surface.would_fold(edge, position) {
             queue.push(Reverse(((4.0 * cost + 1e-4).to_bits(), edge, version, delays + 1)));
             continue;
         }

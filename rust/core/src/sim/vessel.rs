@@ -1,0 +1,251 @@
+//! One boat, and its one step.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::lift::{Immersion, LiftModel};
+use super::sleep::{Observation, SleepState};
+use super::workspace::Workspace;
+use crate::drag::{Damping, DragPreset};
+use crate::hull::forces::HullState;
+use crate::parts::{Part, PartContext};
+use crate::spatial::Twist;
+use crate::splash::{Splash, SplashWatch};
+use crate::water::Extent;
+use crate::{Body, Push};
+
+/// A lift model, its parts and its sleep.
+///
+/// A tick is [`Self::place_probes`], [`Workspace::sample`] and [`Self::step`]. The step is pure: its
+/// outcome follows from its arguments, the settings and [`Self::save`] alone.
+#[derive(Debug, Default)]
+pub struct Vessel {
+    lift: LiftModel,
+    /// Around the lift model's points.
+    extent: Extent,
+    drag: Arc<DragPreset>,
+    pub(super) parts: Vec<FittedPart>,
+    pub(super) hull_state: Option<Box<HullState>>,
+    pub(super) sleep: SleepState,
+    pub(super) splashes: SplashWatch,
+    pub(super) immersion: Immersion,
+    /// The motion that a very light hull had before it was braked for landing, on that tick alone.
+    pub(super) before_braking: Option<Twist>,
+}
+
+#[derive(Debug)]
+pub(super) struct FittedPart {
+    pub part: Box<dyn Part>,
+    /// From the part's space to the body's, with no scale.
+    placement: Affine3A,
+}
+
+/// What a step needs to know besides the body and the water.
+#[derive(Clone, Copy, Debug)]
+pub struct Situation {
+    /// Seconds; above 0.
+    pub dt: f32,
+    /// Whether no force can move the body, as when it is frozen.
+    pub is_held: bool,
+    /// Whether the body may sleep. It is read only while [`Vessel::is_checking_rest`].
+    pub may_sleep: bool,
+}
+
+/// The outcome of one tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// What the engine must do to the body.
+    pub drive: Drive,
+    /// The damping that the engine must apply.
+    pub damping: Damping,
+    /// How much of the body is in the water.
+    pub immersion: Immersion,
+    /// Newtons from the lift model alone, or `None` if they are as they were.
+    pub water_force: Option<Vec3>,
+    /// Where the body has just hit the water, if it has.
+    pub splash: Option<Splash>,
+}
+
+/// What an engine must do to a body for one tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Drive {
+    /// Apply this sum of all loads.
+    Push(Push),
+    /// The body is at rest. Apply nothing, so that the engine can put it to sleep, and take the lift
+    /// off its weight instead. That makes the step right in which something else disturbs it.
+    Rest {
+        /// The share of its weight that is left to the ground. It is 0 afloat.
+        weight_share: f32,
+        /// Whether its velocity must now be set to zero.
+        stop: bool,
+    },
+}
+
+impl Vessel {
+    /// What holds it up.
+    pub fn lift(&self) -> &LiftModel {
+        &self.lift
+    }
+
+    /// Gives it another lift model, and wakes it.
+    pub fn set_lift(&mut self, lift: LiftModel) {
+        if !matches!(lift, LiftModel::Hull(_)) {
+            self.hull_state = None;
+        }
+        self.extent = Extent::around(lift.points());
+        self.lift = lift;
+        self.wake();
+    }
+
+    /// Its drag.
+    pub fn drag(&self) -> &DragPreset {
+        &self.drag
+    }
+
+    /// Each value must be within its limit, as [`DragPreset::clamp`] makes it.
+    pub fn set_drag(&mut self, drag: Arc<DragPreset>) {
+        self.drag = drag;
+    }
+
+    /// Fits a part, and returns its index. `placement` is in the body's space, and has no scale.
+    pub fn add_part(&mut self, part: Box<dyn Part>, placement: Affine3A) -> usize {
+        self.parts.push(FittedPart { part, placement });
+        self.parts.len() - 1
+    }
+
+    /// Removes every part.
+    pub fn clear_parts(&mut self) {
+        self.parts.clear();
+    }
+
+    /// Moves or turns a part.
+    pub fn place_part(&mut self, index: usize, placement: Affine3A) {
+        self.parts[index].placement = placement;
+    }
+
+    /// The part at that index, if it is a `P`.
+    pub fn part_mut<P: Part>(&mut self, index: usize) -> Option<&mut P> {
+        (self.parts.get_mut(index)?.part.as_mut() as &mut dyn Any).downcast_mut()
+    }
+
+    /// Whether the last step gave [`Drive::Rest`], and nothing has woken it since.
+    pub fn is_resting(&self) -> bool {
+        self.sleep.is_resting()
+    }
+
+    /// Ends a rest.
+    pub fn wake(&mut self) {
+        self.sleep.wake();
+    }
+
+    /// For a body that is given a new pose and motion from outside, in mid-voyage.
+    pub fn resume(&mut self) {
+        (self.sleep, self.splashes, self.before_braking) = Default::default();
+        self.hull_state = matches!(self.lift, LiftModel::Hull(_)).then(|| Box::new(HullState::resumed()));
+    }
+
+    /// Joules in the motion of the water that moves with its hull.
+    pub fn entrained_energy(&self) -> f32 {
+        self.hull_state.as_ref().map_or(0.0, |state| state.entrained_energy(&self.drag))
+    }
+
+    /// Starts a tick of a body whose origin is at `position`: says where the water is needed.
+    pub fn place_probes(&self, body: &Body, position: Vec3, work: &mut Workspace) {
+        let probes = &mut work.probes;
+        (probes.origin, probes.edge) = (position, self.lift.edge());
+        probes.extent = Extent { rotation: body.rotation, ..self.extent };
+        probes.offsets.clear();
+        probes.offsets.extend(self.lift.points().iter().map(|&point| body.rotation * point));
+        probes.of_parts.clear();
+        for FittedPart { part, placement } in &self.parts {
+            let first = probes.offsets.len();
+            part.probes(&mut probes.offsets);
+            for probe in &mut probes.offsets[first..] {
+                let point = placement.transform_point3(*probe);
+                probes.extent.include(point);
+                *probe = body.rotation * point;
+            }
+            probes.of_parts.push(first..probes.offsets.len());
+        }
+    }
+
+    /// Whether this tick's step reads the body's velocity. Asking an engine for it takes time, and
+    /// plain floaters seldom need it.
+    pub fn reads_velocity(&self, work: &Workspace) -> bool {
+        !self.parts.is_empty()
+            || self.lift.reads_velocity(&self.drag)
+            || self.splashes.has_entry(&work.samples.points[..self.lift.points().len()])
+    }
+
+    /// Whether this tick's step decides if the body is at rest. It then needs
+    /// [`Situation::may_sleep`], and a velocity that includes every impulse so far.
+    pub fn is_checking_rest(&self, body: &Body, work: &Workspace, dt: f32) -> bool {
+        self.immersion.wet && self.sleep.is_checking(work.probes.origin, body.rotation, dt)
+    }
+
+    /// One tick, in the water that `work` has sampled.
+    pub fn step(&mut self, body: &Body, situation: &Situation, work: &mut Workspace) -> Step {
+        let Workspace { probes, samples, jets, loads } = work;
+        let Situation { dt, is_held, may_sleep } = *situation;
+        assert_eq!(samples.points.len(), probes.offsets.len(), "the water has not been sampled");
+        assert_eq!(probes.of_parts.len(), self.parts.len(), "the probes are another vessel's");
+        debug_assert!(dt > 0.0 && body.inertia.mass > 0.0);
+
+        if self.immersion.wet {
+            let parts = &self.parts;
+            let may_rest = || may_sleep && !is_held && parts.iter().all(|fitted| fitted.part.allows_sleep());
+            let seen = Observation { body, probes, samples, lift: &self.lift, dt };
+            if let Some((weight_share, stop)) = self.sleep.update(&seen, may_rest) {
+                self.parts.iter_mut().for_each(|fitted| fitted.part.finish(Vec3::ZERO));
+                let (drive, damping) =
+                    (Drive::Rest { weight_share, stop }, self.lift.damping(&self.drag, true));
+                return Step { drive, damping, immersion: self.immersion, water_force: None, splash: None };
+            }
+        }
+
+        loads.reset(body, dt);
+        self.immersion = self.lift.add_loads(&mut self.hull_state, samples, &self.drag, loads);
+        let is_braked = !self.immersion.wet && loads.forces().linear != Vec3::ZERO;
+        if let Some(motion) = self.sleep.take_stopped_motion() {
+            loads.add_velocity_change(motion.rotated(body.rotation.transpose()));
+        }
+
+        let context = |placement: &Affine3A, index: usize| PartContext {
+            body,
+            axes: body.rotation * glam::Mat3::from(placement.matrix3),
+            arm: body.arm(placement.translation.into()),
+            water: &samples.points[probes.of_parts[index].clone()],
+            density: samples.density,
+            dt,
+        };
+        jets.clear();
+        for (index, fitted) in self.parts.iter_mut().enumerate() {
+            fitted.part.prepare(&context(&fitted.placement, index), jets);
+        }
+        for (index, fitted) in self.parts.iter().enumerate() {
+            loads.begin_part();
+            fitted.part.add_loads(&context(&fitted.placement, index), jets, loads);
+        }
+
+        let push = loads.solve(is_held);
+        let mut water_force = push.force + body.gravity * (loads.inertia().mass - body.inertia.mass);
+        for (fitted, &force) in self.parts.iter_mut().zip(loads.part_forces()) {
+            fitted.part.finish(force);
+            water_force -= force;
+        }
+
+        let approach = std::mem::replace(&mut self.before_braking, is_braked.then(|| body.twist()));
+        let points = self.lift.points();
+        let splash = self.splashes.update(points, &samples.points[..points.len()], dt, || {
+            approach.map_or(*body, |motion| Body {
+                linear_velocity: motion.linear,
+                angular_velocity: motion.angular,
+                ..*body
+            })
+        });
+        let (damping, immersion) = (loads.damping(), self.immersion);
+        Step { drive: Drive::Push(push), damping, immersion, water_force: Some(water_force), splash }
+    }
+}

@@ -1,0 +1,53 @@
+//! The memory that a tick works in.
+
+use std::ops::Range;
+
+use glam::{Mat3, Vec3};
+
+use crate::loads::Loads;
+use crate::thruster::Jet;
+use crate::water::{Edge, Extent, Query, Samples, WaterField};
+
+/// Holds nothing from one tick to the next, so any number of vessels can take turns with one. Once
+/// it has grown to fit them, a tick allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Workspace {
+    pub(super) probes: Probes,
+    pub(super) samples: Samples,
+    pub(super) jets: Vec<Jet>,
+    pub(super) loads: Loads,
+}
+
+/// Where a vessel needs the water: the lift model's points, and then those of each part.
+#[derive(Clone, Debug)]
+pub(super) struct Probes {
+    pub origin: Vec3,
+    /// From the origin, in world axes.
+    pub offsets: Vec<Vec3>,
+    /// For each part, its range of `offsets`.
+    pub of_parts: Vec<Range<usize>>,
+    pub extent: Extent,
+    pub edge: Edge,
+}
+
+impl Default for Probes {
+    fn default() -> Self {
+        let extent = Extent { rotation: Mat3::IDENTITY, low: Vec3::ZERO, high: Vec3::ZERO, radius: 0.0 };
+        Self { origin: Vec3::ZERO, offsets: Vec::new(), of_parts: Vec::new(), extent, edge: Edge::Sharp }
+    }
+}
+
+impl Workspace {
+    /// Samples `water` at the points that [`super::Vessel::place_probes`] has placed.
+    pub fn sample(&mut self, water: &mut (impl WaterField + ?Sized)) {
+        let (query, samples) = self.query();
+        water.sample_all(&query, samples);
+    }
+
+    /// The same in two halves, for a caller that picks its water by the query.
+    pub fn query(&mut self) -> (Query<'_>, &mut Samples) {
+        let Probes { origin, offsets, extent, edge, .. } = &self.probes;
+        self.samples.reset(offsets.len());
+        (Query { origin: *origin, offsets, extent: *extent, edge: *edge }, &mut self.samples)
+    }
+}

@@ -1,0 +1,72 @@
+//! Several waters that may touch or overlap, and bodies that straddle their bounds.
+
+use glam::Vec3;
+
+use super::Water;
+use crate::WaterSample;
+
+/// What the bounds of a water mean for a body that straddles them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edge {
+    /// A point outside every water is dry. Right for floaters, which are independent.
+    Sharp,
+    /// The waters that reach this point, relative to the origin, go on past their bounds. A hull
+    /// needs that: with one end dry, the pressure on the other would fire it out of the water.
+    Around(Vec3),
+}
+
+/// Samples several waters at `origin` plus each of `offsets`. A point takes the one that it is
+/// deepest in. Returns the water that holds the deepest point, if any point is in or above one.
+pub fn sample_waters<'a>(
+    waters: impl Iterator<Item = &'a Water> + Clone,
+    edge: Edge,
+    origin: Vec3,
+    offsets: &[Vec3],
+    samples: &mut [WaterSample],
+) -> Option<&'a Water> {
+    sample_deepest(waters, edge, origin, offsets, samples, |_, _| {})
+}
+
+/// As [`sample_waters`]. `taken` hears the index of each point that a water takes from those before it.
+pub(super) fn sample_deepest<'a>(
+    waters: impl Iterator<Item = &'a Water> + Clone,
+    edge: Edge,
+    origin: Vec3,
+    offsets: &[Vec3],
+    samples: &mut [WaterSample],
+    mut taken: impl FnMut(usize, &Water),
+) -> Option<&'a Water> {
+    let holds_body =
+        |water: &Water| matches!(edge, Edge::Around(center) if water.reaches(origin + center, 0.0));
+    samples.fill(WaterSample::DRY);
+    if edge != Edge::Sharp && !waters.clone().any(holds_body) {
+        return None;
+    }
+    let mut deepest: Option<(&Water, f32)> = None;
+    for water in waters.clone() {
+        let holds_body = holds_body(water);
+        let claims = |point: Vec3| {
+            water.reaches(point, 0.0)
+                || (holds_body && !waters.clone().any(|other| other.reaches(point, 0.0)))
+        };
+        const BATCH: usize = 32;
+        let mut batch = [WaterSample::DRY; BATCH];
+        for (chunk, (offsets, samples)) in offsets.chunks(BATCH).zip(samples.chunks_mut(BATCH)).enumerate() {
+            if !offsets.iter().any(|&offset| claims(origin + offset)) {
+                continue;
+            }
+            water.sample(origin, offsets, &mut batch[..offsets.len()]);
+            for (index, ((best, sample), &offset)) in samples.iter_mut().zip(&batch).zip(offsets).enumerate()
+            {
+                if sample.depth > best.depth && claims(origin + offset) {
+                    *best = *sample;
+                    taken(chunk * BATCH + index, water);
+                    if deepest.is_none_or(|(_, depth)| sample.depth > depth) {
+                        deepest = Some((water, sample.depth));
+                    }
+                }
+            }
+        }
+    }
+    deepest.map(|(water, _)| water)
+}

@@ -1,8 +1,0 @@
-//! The parts that drive and steer a boat.
-
-mod mount;
-mod rudder;
-mod thruster;
-
-pub use rudder::BoatRudder;
-pub use thruster::BoatThruster;

@@ -1,0 +1,6 @@
+//! Helpers for Godot's own classes. They keep no state, and know nothing of boats.
+
+pub mod convert;
+pub mod nodes;
+pub mod settings;
+pub mod shapes;

@@ -1,0 +1,191 @@
+//! Keeps a running body's vessel in step with its settings.
+
+use std::sync::Arc;
+
+use buoyancy_core::Body;
+use buoyancy_core::floaters::{Floaters, LiftSettings};
+use buoyancy_core::sim::{LiftModel, Step};
+use glam::Vec3;
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+
+use super::floater_nodes::FloaterWatch;
+use super::settings::Settings;
+use super::shape::Shape;
+use super::warnings::check_engine_settings;
+use crate::engine::nodes::defer;
+use crate::nodes::drag_preset::BuoyancyDragPreset;
+use crate::problems::Problems;
+use crate::world::{Driver, Sleeper, Tick, World};
+
+pub struct Simulation {
+    pub driver: Driver,
+    /// It has no ticks of its own, or had none since its last.
+    pub is_suspended: bool,
+    /// What the floaters are tuned for: their settings, and the length of a tick.
+    lift: Option<LiftSettings>,
+    dt: f64,
+    floaters: FloaterWatch,
+    /// The `hull_mesh` of a body that depends on its hull.
+    hull_path: Option<NodePath>,
+    /// The drag preset that it listens to.
+    preset: Option<Box<(Gd<BuoyancyDragPreset>, Callable)>>,
+    hooks: &'static Hooks,
+}
+
+/// How a simulation calls the body that owns it, outside that body's tick.
+pub struct Hooks {
+    pub on_drag_changed: fn(Gd<RigidBody3D>),
+    pub check_sleeper: fn(Gd<RigidBody3D>),
+}
+
+impl Simulation {
+    pub fn new(world: &World, node: Gd<RigidBody3D>, hooks: &'static Hooks) -> Self {
+        let mut driver = Driver::new(world, node);
+        driver.vessel.set_lift(no_lift(driver.body()));
+        Self {
+            driver,
+            is_suspended: false,
+            lift: None,
+            dt: 0.0,
+            floaters: FloaterWatch::default(),
+            hull_path: None,
+            preset: None,
+            hooks,
+        }
+    }
+
+    /// Returns the step, and the body's origin.
+    pub fn tick(&mut self, world: &World, tick: Tick, problems: &mut Problems) -> Option<(Step, Vec3)> {
+        let step = self.driver.tick(world, tick, problems)?;
+        self.is_suspended = self.is_turn_in(tick) && self.driver.needs_no_ticks(world, tick);
+        if self.is_suspended {
+            let (node, water) = (self.driver.node().clone(), self.driver.water.node());
+            world.suspend_ticks(Sleeper { node, water, check: self.hooks.check_sleeper });
+        }
+        Some((step, self.driver.origin()))
+    }
+
+    /// Whether something may have changed without telling the body.
+    pub fn is_stale(&self, shape: &Shape, tick: Tick) -> bool {
+        let is_audit = || tick.is_audit_for(self.driver.node().instance_id_unchecked());
+        self.driver.must_refresh()
+            || tick.dt != self.dt
+            || (self.is_turn_in(tick) && (is_audit() || !self.looks_unchanged(shape)))
+    }
+
+    pub fn has_changed_in_sleep(&self, shape: &Shape) -> bool {
+        self.driver.node().can_process() && !(self.driver.is_as_left() && self.looks_unchanged(shape))
+    }
+
+    /// Reads the body and its settings again. `shape` must be current.
+    pub fn refresh(
+        &mut self,
+        world: &World,
+        tick: Tick,
+        settings: &Settings,
+        shape: &Shape,
+        is_wet: bool,
+        problems: &mut Problems,
+    ) {
+        check_engine_settings(&settings.node, problems);
+        self.driver.water.refresh(&settings.water, &settings.node.clone().upcast(), problems);
+        self.driver.water.check_group(&world.waters, tick, problems);
+        // An edit that a water method makes in mid-tick has not been heard.
+        if self.driver.water.is_scripted() {
+            self.load_drag(world, settings, is_wet, problems);
+        }
+
+        let must_retune = self.driver.refresh(world) | (std::mem::replace(&mut self.dt, tick.dt) != tick.dt);
+        let gravity = self.driver.body().gravity;
+        if is_wet && gravity.with_y(0.0).length() > gravity.y.abs() {
+            let text = "Its gravity does not point down, but water is always level and lifts along +Y. Keep it \
+                        out of areas that turn gravity sideways.";
+            problems.warn("gravity", text);
+        }
+        let needs_hull = settings.uses_hull() || settings.relative_density > 0.0 || shape.hull().is_some();
+        self.hull_path = needs_hull.then(|| settings.hull_mesh.clone());
+        match settings.floaters(problems) {
+            Some((points, lift)) => {
+                self.floaters.learn(&settings.node, &settings.floaters);
+                if self.lift.replace(lift) != Some(lift)
+                    || self.driver.vessel.lift().points() != points
+                    || must_retune
+                {
+                    let body = *self.driver.body_around(&points);
+                    self.driver.vessel.set_lift(LiftModel::Floaters(Floaters::new(
+                        points,
+                        lift,
+                        &body,
+                        tick.dt as f32,
+                    )));
+                }
+            }
+            None => self.use_hull(shape, must_retune),
+        }
+    }
+
+    /// Sets the drag and the damping, and listens for edits to the preset.
+    pub fn load_drag(&mut self, world: &World, settings: &Settings, is_wet: bool, problems: &mut Problems) {
+        let drag = settings.drag(problems);
+        self.driver.vessel.set_drag(world.share_drag(drag));
+        self.driver.set_damping(settings.damping(&drag, is_wet));
+        if self.preset.as_ref().map(|known| &known.0) != settings.drag_preset.as_ref() {
+            self.stop_listening();
+            let (body, on_changed) = (settings.node.instance_id(), self.hooks.on_drag_changed);
+            self.preset = settings.drag_preset.clone().map(|mut preset| {
+                let listener = Callable::from_sync_fn("on_drag_changed", move |_| {
+                    match Gd::try_from_instance_id(body) {
+                        Ok(body) if World::get().is_some() => on_changed(body),
+                        Ok(body) => defer(&body, on_changed),
+                        Err(_) => {}
+                    }
+                });
+                preset.connect("changed", &listener);
+                Box::new((preset, listener))
+            });
+        }
+    }
+
+    /// Leaves the body as its node's properties describe it.
+    pub fn end(mut self) {
+        self.stop_listening();
+        self.driver.release();
+    }
+
+    fn is_turn_in(&self, tick: Tick) -> bool {
+        tick.is_refresh_for(self.driver.node().instance_id_unchecked())
+    }
+
+    /// A quick look at what most often changes without telling.
+    fn looks_unchanged(&self, shape: &Shape) -> bool {
+        self.driver.water.is_settled()
+            && self.driver.looks_unchanged()
+            && (self.lift.is_none() || self.floaters.looks_unchanged())
+            && self.hull_path.as_ref().is_none_or(|path| shape.looks_unchanged(self.driver.node(), path))
+    }
+
+    fn use_hull(&mut self, shape: &Shape, must_wake: bool) {
+        self.lift = None;
+        let Some(shared) = shape.hull() else {
+            let lift = no_lift(self.driver.body());
+            return self.driver.vessel.set_lift(lift);
+        };
+        self.driver.body_around(shared.hull.points());
+        let vessel = &mut self.driver.vessel;
+        if must_wake || !matches!(vessel.lift(), LiftModel::Hull(old) if Arc::ptr_eq(old, &shared.hull)) {
+            vessel.set_lift(LiftModel::Hull(Arc::clone(&shared.hull)));
+        }
+    }
+
+    fn stop_listening(&mut self) {
+        if let Some((mut preset, listener)) = self.preset.take().map(|known| *known) {
+            preset.disconnect("changed", &listener);
+        }
+    }
+}
+
+/// Unlike [`LiftModel::None`], it still has the body's air damping.
+fn no_lift(body: &Body) -> LiftModel {
+    LiftModel::Floaters(Floaters::new(Vec::new(), LiftSettings::default(), body, 0.0))
+}

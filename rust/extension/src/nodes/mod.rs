@@ -1,0 +1,8 @@
+//! The classes that users see, one to a file or folder: their settings, signals and warnings.
+
+pub mod body;
+pub mod drag_preset;
+pub mod parts;
+pub mod rider;
+mod sync;
+pub mod water;

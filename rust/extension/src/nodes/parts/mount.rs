@@ -1,0 +1,187 @@
+//! What all part nodes have in common: being fitted to the body above them, and their warnings.
+
+use buoyancy_core::parts::Part;
+use godot::classes::RigidBody3D;
+use godot::classes::notify::Node3DNotification;
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+
+use crate::engine::convert::ToEngine;
+use crate::engine::nodes::{self, defer};
+use crate::engine::settings::in_editor;
+use crate::hull::RebuildPolicy;
+use crate::nodes::body::BuoyantBody;
+use crate::problems::{Problems, Reporter, WarningWatch};
+use crate::world::{Fitting, SharedPart, World};
+
+/// A node that stands for one core part. It passes its notifications to [`Self::handle`], and makes
+/// its edits through [`Self::edit`].
+pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
+    type Part: Part;
+
+    fn mount(&self) -> &Mount<Self::Part>;
+
+    fn mount_mut(&mut self) -> &mut Mount<Self::Part>;
+
+    /// Gives the core part the node's settings, each within its limit.
+    fn configure(&self, part: &mut Self::Part, problems: &mut Problems);
+
+    /// Metres from its origin to its lowest point.
+    fn reach(part: &Self::Part) -> f32;
+
+    /// The settings that its gizmo shows.
+    fn drawn_settings(&self) -> [f64; 3];
+
+    /// What is wrong with it on that body. Unless `is_running`, that includes mere advice.
+    fn check_body(_part: &Self::Part, _body: &Gd<RigidBody3D>, _is_running: bool, _problems: &mut Problems) {}
+
+    fn handle(&mut self, what: Node3DNotification) {
+        use Node3DNotification as N;
+        match what {
+            N::ENTER_TREE | N::EXTENSION_RELOADED if in_editor() => {
+                self.base_mut().set_process_internal(true)
+            }
+            N::INTERNAL_PROCESS => watch_warnings(self),
+            N::ENTER_TREE | N::ENABLED | N::DISABLED | N::PAUSED | N::UNPAUSED if !in_editor() => {
+                on_main_thread(self, fit)
+            }
+            N::EXIT_TREE => on_main_thread(self, unfit),
+            N::INTERNAL_PHYSICS_PROCESS => on_main_thread(self, |node, world| {
+                node.mount().body.iter().for_each(|body| world.step_plain_body(body));
+            }),
+            _ => {}
+        }
+    }
+
+    /// The edit acts on the body's next tick.
+    fn edit(&mut self, change: impl FnOnce(&mut Self)) {
+        change(self);
+        let Some(body) = &self.mount().body else { return };
+        let (problems, allows_sleep) = apply_settings(self);
+        if !allows_sleep {
+            let body = body.instance_id();
+            World::run(move |world| world.resume_ticks(body));
+        }
+        if !problems.is_empty() {
+            report_soon::<Self>(self.base().instance_id());
+        }
+    }
+
+    /// Newtons on the last tick, in world axes.
+    fn force(&self) -> Vector3 {
+        self.mount().part.lock().force.engine()
+    }
+
+    /// What the editor's warning triangle says.
+    fn setup_problems(&self) -> Problems {
+        let (node, mut problems) = (self.to_gd().upcast::<Node3D>(), Problems::default());
+        let part = &mut self.mount().part.lock().part;
+        self.configure(part, &mut problems);
+        if let Some(body) = find_body(&node, &mut problems) {
+            check_depth(&node, &body, Self::reach(part), &mut problems);
+            Self::check_body(part, &body, false, &mut problems);
+        }
+        problems
+    }
+}
+
+#[derive(Default)]
+pub struct Mount<P> {
+    part: SharedPart<P>,
+    /// While the part is fitted to it.
+    body: Option<Gd<RigidBody3D>>,
+    reporter: Reporter,
+    pub warning_watch: WarningWatch,
+}
+
+fn on_main_thread<N: PartNode>(node: &mut N, act: fn(&mut N, &World)) {
+    match World::get() {
+        Some(world) => act(node, world),
+        None => defer(&node.to_gd(), move |mut node| on_main_thread(&mut *node.bind_mut(), act)),
+    }
+}
+
+/// Fits it or takes it off, as its place and its process mode say.
+fn fit<N: PartNode>(node: &mut N, world: &World) {
+    let (mut this, mut problems) = (node.to_gd().upcast::<Node3D>(), Problems::default());
+    let body = this.is_inside_tree().then(|| find_body(&this, &mut problems)).flatten();
+    let body = body.filter(|_| nodes::runs_in_play(&this.clone().upcast()));
+    node.mount_mut().reporter.tell_of(&this, &problems);
+    if body == node.mount().body {
+        return;
+    }
+    unfit(node, world);
+    let Some(body) = body else { return };
+    let (id, body_id) = (this.instance_id(), body.instance_id());
+    world.attach(body_id, id, Fitting::on_node(&node.mount().part, this.clone(), body_id, report_soon::<N>));
+    // A BuoyantBody steps its own parts.
+    this.set_physics_process_internal(!body.is_class("BuoyantBody"));
+    node.mount_mut().body = Some(body);
+    node.edit(|_| {});
+}
+
+fn unfit<N: PartNode>(node: &mut N, world: &World) {
+    if let Some(body) = node.mount_mut().body.take() {
+        world.detach(body.instance_id(), node.base().instance_id());
+        node.base_mut().set_physics_process_internal(false);
+    }
+}
+
+/// Returns what is wrong in a running game, and whether the part lets its body sleep.
+fn apply_settings<N: PartNode>(node: &N) -> (Problems, bool) {
+    let (Mount { part, body, .. }, mut problems) = (node.mount(), Problems::default());
+    let part = &mut part.lock().part;
+    node.configure(part, &mut problems);
+    body.iter().for_each(|body| N::check_body(part, body, true, &mut problems));
+    (problems, part.allows_sleep())
+}
+
+/// Looks again once scripts have had their turn, since they may still mend what is wrong.
+fn report_soon<N: PartNode>(node: InstanceId) {
+    let Ok(node) = Gd::<N>::try_from_instance_id(node) else { return };
+    defer(&node, |mut node| {
+        let (this, mut node) = (node.clone().upcast::<Node3D>(), node.bind_mut());
+        let (problems, _) = apply_settings(&*node);
+        node.mount_mut().reporter.tell_of(&this, &problems);
+    });
+}
+
+fn watch_warnings<N: PartNode>(node: &mut N) {
+    let this = node.to_gd().upcast::<Node3D>();
+    if node.mount_mut().warning_watch.is_due(this.get_process_delta_time()) {
+        let (warnings, drawn) = (node.setup_problems().texts(), node.drawn_settings());
+        node.mount_mut().warning_watch.show(warnings, this.clone().upcast());
+        node.mount_mut().warning_watch.redraw_for(drawn, this);
+    }
+}
+
+fn find_body(part: &Gd<Node3D>, problems: &mut Problems) -> Option<Gd<RigidBody3D>> {
+    let mut ancestors = std::iter::successors(part.get_parent_node_3d(), |node| node.get_parent_node_3d());
+    let body = ancestors.find_map(|node| node.try_cast::<RigidBody3D>().ok());
+    match &body {
+        None => {
+            let text = "There is no body above it, so it does nothing. Make it a child of a BuoyantBody, with Top Level off.";
+            problems.warn("no body", text);
+        }
+        // A BuoyantBody has this warning itself.
+        Some(body) if !body.is_class("BuoyantBody") => problems.check_thread_group(&part.clone().upcast()),
+        Some(_) => {}
+    }
+    body
+}
+
+/// Warns of a part that will be clear of the water.
+fn check_depth(part: &Gd<Node3D>, body: &Gd<RigidBody3D>, reach: f32, problems: &mut Problems) {
+    let Ok(mut boat) = body.clone().try_cast::<BuoyantBody>() else { return };
+    let rest = boat.bind_mut().rest_pose(RebuildPolicy::OnceSettled).rest;
+    let Some((rest, place)) = rest.zip(nodes::transform_within(part, boat.instance_id())) else { return };
+    let place = nodes::scale_of(&boat).transform_point3(place.translation.into());
+    let height = rest.waterline.up.dot(place) - rest.waterline.level;
+    if height >= reach {
+        let text = format!(
+            "It is above the waterline, where it does nothing. Move it {:.2} m down.",
+            height + reach
+        );
+        problems.warn("dry", text);
+    }
+}

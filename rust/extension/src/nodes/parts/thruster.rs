@@ -1,0 +1,144 @@
+//! The `BoatThruster` class.
+
+use buoyancy_core::parts::Thruster;
+use buoyancy_core::thruster::{DIAMETER, MAX_THRUST, SPOOL_TIME, THROTTLE};
+use godot::classes::RigidBody3D;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+
+use super::mount::{Mount, PartNode};
+use crate::nodes::body::BuoyantBody;
+use crate::problems::Problems;
+
+/// Per second. With this much damping a boat stops within its own length.
+const MAX_BOAT_DAMPING: f32 = 1.5;
+
+/// A propeller that pushes a boat along this node's -Z.
+///
+/// Put it inside a [BuoyantBody], below the waterline, and set [member throttle] from a script. It
+/// loses thrust as it leaves the water. Turn the node about Y and it is an outboard motor.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct BoatThruster {
+    /// The force at full throttle. With floaters and the boat preset, a top speed of `v` takes
+    /// `0.3 * mass * v`.
+    #[export(range = (0.0, 10000.0, 1.0, or_greater, suffix = "N"))]
+    #[var(set)]
+    #[init(val = MAX_THRUST.default)]
+    max_thrust: f64,
+
+    /// From -1, full astern, to 1, full ahead. Values beyond those act as -1 and 1.
+    #[export(range = (-1.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = THROTTLE.default)]
+    throttle: f64,
+
+    /// The time that the thrust takes to go from nothing to full.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = SPOOL_TIME.default)]
+    spool_time: f64,
+
+    /// The propeller's diameter. It has full thrust when all of it is under water, and its wash
+    /// over a [BoatRudder] is this wide.
+    #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = DIAMETER.default)]
+    pub diameter: f64,
+
+    mount: Mount<Thruster>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for BoatThruster {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.handle(what);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.mount.warning_watch.shown()
+    }
+}
+
+#[godot_api]
+impl BoatThruster {
+    /// Returns the force of the last physics tick, in newtons along the world's axes.
+    #[func]
+    fn get_force(&self) -> Vector3 {
+        self.force()
+    }
+
+    /// Returns what the editor's warning triangle says about this thruster.
+    #[func]
+    fn get_setup_warnings(&self) -> PackedStringArray {
+        self.setup_problems().texts()
+    }
+
+    #[func]
+    fn set_max_thrust(&mut self, value: f64) {
+        self.edit(|thruster| thruster.max_thrust = value);
+    }
+
+    #[func]
+    fn set_throttle(&mut self, value: f64) {
+        self.edit(|thruster| thruster.throttle = value);
+    }
+
+    #[func]
+    fn set_spool_time(&mut self, value: f64) {
+        self.edit(|thruster| thruster.spool_time = value);
+    }
+
+    #[func]
+    fn set_diameter(&mut self, value: f64) {
+        self.edit(|thruster| thruster.diameter = value);
+    }
+}
+
+impl PartNode for BoatThruster {
+    type Part = Thruster;
+
+    fn mount(&self) -> &Mount<Thruster> {
+        &self.mount
+    }
+
+    fn mount_mut(&mut self) -> &mut Mount<Thruster> {
+        &mut self.mount
+    }
+
+    fn configure(&self, thruster: &mut Thruster, problems: &mut Problems) {
+        // Two inputs added together often pass 1, which is no mistake.
+        let throttle = if self.throttle.is_finite() { THROTTLE.clamp(self.throttle) } else { self.throttle };
+        thruster.max_thrust = problems.clamp(MAX_THRUST, self.max_thrust) as f32;
+        thruster.throttle = problems.clamp(THROTTLE, throttle) as f32;
+        thruster.spool_time = problems.clamp(SPOOL_TIME, self.spool_time) as f32;
+        thruster.diameter = problems.clamp(DIAMETER, self.diameter) as f32;
+    }
+
+    fn reach(thruster: &Thruster) -> f32 {
+        0.5 * thruster.diameter
+    }
+
+    fn drawn_settings(&self) -> [f64; 3] {
+        [self.diameter; 3]
+    }
+
+    fn check_body(thruster: &Thruster, body: &Gd<RigidBody3D>, is_running: bool, problems: &mut Problems) {
+        let (max_thrust, mass) = (thruster.max_thrust, body.get_mass());
+        let limit = Thruster::MAX_ACCELERATION * mass;
+        if max_thrust > limit && !(is_running && thruster.throttle == 0.0) {
+            let text = format!(
+                "{max_thrust} N would launch a body of {mass} kg, so it acts as {limit} N. Give the body its real \
+                 mass, or lower max_thrust."
+            );
+            problems.warn("launch", text);
+        }
+        let is_damped = |mut boat: Gd<BuoyantBody>| boat.bind_mut().wet_damping() >= MAX_BOAT_DAMPING;
+        if !is_running && body.clone().try_cast().is_ok_and(is_damped) {
+            let text = "Its body's underwater drag suits a crate, so it will hardly move. Give the body the boat \
+                        or the ship drag preset.";
+            problems.warn("drag", text);
+        }
+    }
+}

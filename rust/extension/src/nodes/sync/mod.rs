@@ -1,0 +1,132 @@
+//! The `BoatSync` class. `hub` does the talking.
+
+mod boat;
+mod hub;
+mod rider;
+mod saving;
+mod session;
+mod water;
+
+use buoyancy_core::net::SNAPSHOT_RATE;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use crate::engine::nodes::defer;
+use crate::engine::settings::in_editor;
+use crate::nodes::body::BuoyantBody;
+use crate::problems::{Problems, Reporter};
+use boat::BoatLink;
+
+/// The group through which a hub finds its boats.
+const SYNC_GROUP: &str = "_buoyancy_syncs";
+
+/// Shares a boat, its water and its riders between multiplayer peers.
+///
+/// Add it as a child of a [BuoyantBody] that has the same path on every peer. This node's
+/// multiplayer authority simulates the boat. The other peers freeze it and show its snapshots, on a
+/// sea that is set to the same moment. Characters with a [BoatRider] are kept in their place on
+/// deck. Without a connection it does nothing.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct BoatSync {
+    /// Snapshots a second while the boat moves. More are shown sooner, and take more bandwidth.
+    #[export(range = (2.0, 60.0, 1.0, or_greater, suffix = "/s"))]
+    #[init(val = SNAPSHOT_RATE.default)]
+    snapshot_rate: f64,
+
+    /// The peer that may set [member throttle] and [member steering], or 0 to leave them to the
+    /// authority. Only the authority can change it, and it goes back to 0 when that peer leaves.
+    #[var]
+    helm_peer: i64,
+
+    /// From -1 to 1. The peer at the helm sets it, and every peer can read it. Pass it on to a
+    /// [BoatThruster] from a script.
+    #[var]
+    throttle: f64,
+
+    /// From -1 to 1, shared as [member throttle] is. Turn a [BoatRudder] or an outboard by it.
+    #[var]
+    steering: f64,
+
+    link: BoatLink,
+    /// Counts teleports. It outlasts the link, since a boat may come back into the tree elsewhere.
+    epoch: u8,
+    reporter: Reporter,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for BoatSync {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE if !in_editor() => {
+                self.report(&self.setup_problems());
+                self.base_mut().add_to_group(SYNC_GROUP);
+                // The tree takes no new node while it is adding this one.
+                defer(&self.to_gd().upcast(), |this| hub::ensure_for(&this));
+            }
+            NodeNotification::EXIT_TREE => self.go_offline(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_warnings()
+    }
+}
+
+#[godot_api]
+impl BoatSync {
+    /// Returns the state of a [BuoyantBody] (pose and motion) or a [BuoyancyWater] (clock, waves and
+    /// current) as bytes for a save game. It needs no BoatSync node and no connection.
+    #[func]
+    fn capture_state(node: Option<Gd<Node3D>>) -> PackedByteArray {
+        saving::capture(node)
+            .inspect_err(|text| godot_error!("BoatSync.capture_state: {text}."))
+            .unwrap_or_default()
+    }
+
+    /// Puts a body or a water back as [method capture_state] found it. Bytes that are cut short,
+    /// invalid or of the other kind of node print an error, change nothing and return `false`.
+    #[func]
+    fn restore_state(node: Option<Gd<Node3D>>, state: PackedByteArray) -> bool {
+        saving::restore(node, state.as_slice())
+            .inspect_err(|text| godot_error!("BoatSync.restore_state: {text}."))
+            .is_ok()
+    }
+
+    /// Returns what the editor's warning triangle says about this node.
+    #[func]
+    fn get_setup_warnings(&self) -> PackedStringArray {
+        self.setup_problems().texts()
+    }
+}
+
+impl BoatSync {
+    fn boat(&self) -> Option<Gd<BuoyantBody>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    fn setup_problems(&self) -> Problems {
+        let mut problems = Problems::default();
+        problems.clamp(SNAPSHOT_RATE, self.snapshot_rate);
+        if self.boat().is_none() {
+            problems.warn(
+                "parent",
+                "Its parent is not a BuoyantBody, so it does nothing. Make it a child of one.",
+            );
+        }
+        problems
+    }
+
+    fn rate(&mut self) -> f64 {
+        let mut problems = Problems::default();
+        let rate = problems.clamp(SNAPSHOT_RATE, self.snapshot_rate);
+        self.report(&problems);
+        rate
+    }
+
+    fn report(&mut self, problems: &Problems) {
+        self.reporter.tell_of(&self.to_gd(), problems);
+    }
+}

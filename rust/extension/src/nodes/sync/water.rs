@@ -1,0 +1,94 @@
+//! A water's part in a session: its authority sends its clock and weather, and the others follow.
+
+use buoyancy_core::net::{Entry, Outbox, Timeline, WaterClock, WaterConditions};
+use buoyancy_core::water::Wave;
+use godot::classes::Engine;
+use godot::prelude::*;
+
+use super::session::{Address, Session};
+use crate::nodes::water::BuoyancyWater;
+
+#[derive(Default)]
+pub(super) struct WaterShare {
+    authority: i32,
+    sent: Sent,
+    clocks: Timeline<WaterClock>,
+    weathers: Timeline<WaterConditions>,
+    lists: Timeline<Vec<Wave>>,
+}
+
+#[derive(Default)]
+struct Sent {
+    clock: Outbox<WaterClock>,
+    weather: Outbox<WaterConditions>,
+    /// With when it was sent.
+    listed: Option<(f64, Vec<Wave>)>,
+}
+
+impl WaterShare {
+    pub fn share(&mut self, id: u32, water: &mut Gd<BuoyancyWater>, session: &mut Session) {
+        let authority = session.authority_of(water);
+        if authority != self.authority {
+            *self = Self { authority, ..Self::default() };
+        }
+        if authority == session.me {
+            self.send(id, water, session);
+        } else if let Some(&time) = session.shown.get(&authority) {
+            self.follow(water, time, session.interval);
+        }
+    }
+
+    pub fn repeat(&mut self) {
+        self.sent = Sent::default();
+    }
+
+    /// Returns whether it took the entry.
+    pub fn hear(&mut self, from: i32, time: f64, entry: Entry) -> bool {
+        match entry {
+            _ if from != self.authority => false,
+            Entry::Clock(_, clock) => self.clocks.push(time, clock),
+            Entry::Weather(_, weather) => self.weathers.push(time, weather),
+            Entry::Waves(_, waves) => self.lists.push(time, waves),
+            _ => false,
+        }
+    }
+
+    fn send(&mut self, id: u32, water: &mut Gd<BuoyancyWater>, session: &mut Session) {
+        let runs = water.can_process() && !water.get_tree().is_paused();
+        let pace = if runs { Engine::singleton().get_time_scale() as f32 } else { 0.0 };
+        let (state, now, rate) = (water.bind_mut().save(), session.now, 1.0 / session.interval);
+        let clock = WaterClock::fit(self.sent.clock.last(), state.time, pace, now);
+        if self.sent.clock.is_due(now, rate, &clock) {
+            session.send(Address::Listeners, Entry::Clock(id, clock));
+        }
+        if self.sent.weather.is_due(now, rate, &state.weather) {
+            session.send(Address::Listeners, Entry::Weather(id, state.weather));
+        }
+        if self
+            .sent
+            .listed
+            .as_ref()
+            .is_none_or(|(then, listed)| *listed != state.listed && now - then >= session.interval)
+        {
+            session.send(Address::ListenersReliably, Entry::Waves(id, state.listed.clone()));
+            self.sent.listed = Some((now, state.listed));
+        }
+    }
+
+    fn follow(&mut self, water: &mut Gd<BuoyancyWater>, time: f64, interval: f64) {
+        self.clocks.forget_before(time);
+        self.weathers.forget_before(time);
+        self.lists.forget_before(time);
+        let mut water = water.bind_mut();
+        let mut state = water.save();
+        if let Some(((_, clock), _)) = self.clocks.around(time) {
+            state.time = clock.read(time);
+        }
+        if let Some(((_, listed), _)) = self.lists.around(time) {
+            state.listed.clone_from(listed);
+        }
+        state.weather =
+            self.weathers.blend(time, 2.0 * interval, WaterConditions::mix).unwrap_or(state.weather);
+        water.restore(&state);
+    }
+}

@@ -1,0 +1,349 @@
+//! The `BuoyancyWater` class.
+//!
+//! Workers may ask it questions. gdext makes one thread wait for another's exclusive borrow, but can
+//! panic once two have shared one. So each query borrows it exclusively, just long enough to copy it.
+
+mod clock;
+mod shared_sea;
+mod wave_list;
+mod waves;
+
+use buoyancy_core::net::{SavedWater, WaterConditions};
+use buoyancy_core::water::{CURRENT, DENSITY, DEPTH, SIZE, TIME, Water};
+use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3Swizzles};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Engine, Material, ShaderMaterial};
+use godot::prelude::*;
+
+use crate::engine::convert::{ToEngine, ToGlam};
+use crate::engine::nodes::{self, defer};
+use crate::engine::settings::in_editor;
+use crate::problems::{Problems, Reporter, WarningWatch};
+use crate::render::{self, Look, NearbyHulls, Surface};
+use crate::world::{self, WATER_GROUP, WaterNode, World};
+use clock::WaveClock;
+use shared_sea::SharedSea;
+use waves::BuoyancyWaves;
+
+/// A sea, lake or river that bodies float on, drawn as they feel it.
+///
+/// The node's height is the mean water level. Every [BuoyantBody] that has no
+/// [member BuoyantBody.water_height_node] finds it. Hiding the node hides only its surface. Its
+/// queries may be called from any thread.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct BuoyancyWater {
+    /// The waves. Quick Load offers calm, choppy and storm. Without any, the water is flat.
+    #[export]
+    #[var(set)]
+    waves: Option<Gd<BuoyancyWaves>>,
+
+    /// The velocity of the water, in world axes. It carries floating things along.
+    #[export]
+    #[var(hint = NONE, hint_string = "suffix:m/s")]
+    current: Vector3,
+
+    /// Fresh water is 1000 and sea water 1025. It affects hulls, not floaters.
+    #[export(range = (500.0, 2000.0, 1.0, or_greater, or_less, suffix = "kg/m³"))]
+    #[init(val = DENSITY.default)]
+    density: f64,
+
+    /// The extent along the node's X and Z, centred on the node. A side of 0 is endless. The bounds
+    /// turn with the node about Y, and ignore its scale.
+    #[export_group(name = "Bounds")]
+    #[export]
+    #[var(hint = RANGE, hint_string = "0,1000,0.01,or_greater,hide_slider,suffix:m")]
+    pub size: Vector2,
+
+    /// How far down the water goes; a cave below that is dry. 0 is bottomless.
+    #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = DEPTH.default)]
+    pub depth: f64,
+
+    /// The colour of deep water on the built-in surface.
+    #[export_group(name = "Surface")]
+    #[export(color_no_alpha)]
+    #[init(val = render::DEFAULT_COLOR)]
+    color: Color,
+
+    /// Takes the place of the built-in look. A shader that includes
+    /// `addons/buoyancy/shaders/waves.gdshaderinc` is fed the waves, even while the node is hidden.
+    #[export]
+    material: Option<Gd<Material>>,
+
+    /// The waves' clock, in seconds. It advances with the physics, so it stops in a pause and
+    /// follows the time scale. It can be set, and is never saved.
+    #[var(get, set)]
+    time: PhantomVar<f64>,
+
+    /// That of `waves`.
+    sea: Option<SharedSea>,
+    clock: WaveClock,
+    /// Its global transform as it was last read, for threads that may not read it.
+    placement: Transform3D,
+    sea_origin: DVec2,
+    surface: Option<Surface>,
+    reporter: Reporter,
+    warning_watch: WarningWatch,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for BuoyancyWater {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        use Node3DNotification as N;
+        match what {
+            N::ENTER_TREE | N::EXTENSION_RELOADED => self.start(),
+            N::UNPAUSED if !Engine::singleton().is_in_physics_frame() => self.clock.skip_to_now(),
+            N::EXIT_WORLD => self.surface = None,
+            N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|water, _| water.advance()),
+            // Frames stop coming in a pause, when the water may still be shown or hidden.
+            N::INTERNAL_PROCESS | N::VISIBILITY_CHANGED | N::READY => self.on_main_thread(Self::draw),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.setup_problems().texts()
+    }
+}
+
+#[godot_api]
+impl BuoyancyWater {
+    /// Returns the world height of the surface above or below a world position. Like the other
+    /// queries it ignores the bounds; see [method is_point_submerged].
+    #[func(gd_self)]
+    fn get_water_height(mut this: Gd<Self>, position: Vector3) -> f64 {
+        let water = this.bind_mut().state();
+        water.height(position.glam())
+    }
+
+    /// Returns [method get_water_height] for each position, faster than one call apiece.
+    #[func(gd_self)]
+    fn get_water_heights(mut this: Gd<Self>, positions: PackedVector3Array) -> PackedFloat32Array {
+        let water = this.bind_mut().state();
+        positions.as_slice().iter().map(|position| water.height(position.glam()) as f32).collect()
+    }
+
+    /// Returns the surface's unit normal above or below a world position.
+    #[func(gd_self)]
+    fn get_water_normal(mut this: Gd<Self>, position: Vector3) -> Vector3 {
+        let water = this.bind_mut().state();
+        water.normal(position.glam()).engine()
+    }
+
+    /// Returns the water's velocity at a world position: the waves' orbital motion, which fades
+    /// with depth, plus [member current].
+    #[func(gd_self)]
+    fn get_water_velocity(mut this: Gd<Self>, position: Vector3) -> Vector3 {
+        let water = this.bind_mut().state();
+        water.sample_at(position.glam()).velocity.engine()
+    }
+
+    /// Returns `true` if a world position is within the bounds and below the surface.
+    #[func(gd_self)]
+    fn is_point_submerged(mut this: Gd<Self>, position: Vector3) -> bool {
+        let water = this.bind_mut().state();
+        water.reaches(position.glam(), 0.0) && water.sample_at(position.glam()).is_wet()
+    }
+
+    /// For games that shift their origin: call it when you have moved everything, this node
+    /// included, by `offset`. The waves then move with the rest.
+    #[func]
+    fn shift_origin(&mut self, offset: Vector3) {
+        if offset.is_finite() {
+            self.sea_origin -= offset.glam().xz().as_dvec2();
+            invalidate_registry();
+        } else {
+            self.refuse(
+                "shift_origin",
+                &format!("shift_origin was given {offset}, and did nothing. Pass a finite offset."),
+            );
+        }
+    }
+
+    /// Gives this frame's waves to one more material whose shader includes `waves.gdshaderinc`.
+    /// Call it from `_process`. [member material] is fed without this.
+    #[func]
+    fn feed_material(&mut self, material: Option<Gd<ShaderMaterial>>) {
+        if let Some(material) = material {
+            render::feed(material.get_rid(), &self.look());
+        }
+    }
+
+    /// Returns what the editor's warning triangle says about this water.
+    #[func]
+    fn get_setup_warnings(&mut self) -> PackedStringArray {
+        self.setup_problems().texts()
+    }
+
+    #[func]
+    fn get_time(&self) -> f64 {
+        let mut clock = self.clock;
+        if world::can_read(&self.base()) {
+            clock.count_tick(&self.base(), Vec3::ZERO);
+        }
+        clock.seconds
+    }
+
+    #[func]
+    fn set_time(&mut self, seconds: f64) {
+        self.advance();
+        match TIME.check(seconds) {
+            Ok(seconds) => self.clock.seconds = seconds,
+            Err(fault) => self.refuse("time", &format!("{fault}. The clock was left as it was.")),
+        }
+        invalidate_registry();
+        self.on_main_thread(Self::draw);
+    }
+
+    #[func]
+    fn set_waves(&mut self, waves: Option<Gd<BuoyancyWaves>>) {
+        self.sea = waves.clone().map(|mut waves| waves.bind_mut().shared_sea());
+        self.waves = waves;
+        invalidate_registry();
+    }
+}
+
+#[godot_dyn]
+impl WaterNode for BuoyancyWater {
+    fn state(&mut self) -> Water {
+        self.advance();
+        let mut problems = Problems::default();
+        let water = self.read(&mut problems);
+        self.report(&problems);
+        water
+    }
+}
+
+impl BuoyancyWater {
+    pub fn save(&mut self) -> SavedWater {
+        let Water { time, sea_origin, current, .. } = self.state();
+        let (wind, listed) = self.sea.as_ref().map(SharedSea::values).unwrap_or_default();
+        SavedWater { time, sea_origin, weather: WaterConditions { wind, current }, listed }
+    }
+
+    /// Other waves come as a new resource, since the old one may be a file that others share.
+    pub fn restore(&mut self, saved: &SavedWater) {
+        let now = self.save();
+        if (now.weather.wind, &now.listed) != (saved.weather.wind, &saved.listed) {
+            self.set_waves(Some(BuoyancyWaves::create(saved.weather.wind, &saved.listed)));
+        }
+        (self.clock.seconds, self.sea_origin, self.current) =
+            (saved.time, saved.sea_origin, saved.weather.current.engine());
+        invalidate_registry();
+    }
+
+    fn read(&self, problems: &mut Problems) -> Water {
+        let sea = self.sea.as_ref().map(|shared| shared.sea(problems)).filter(|sea| !sea.is_flat());
+        let mut clamp = |limit, value: f32| problems.clamp(limit, value.into()) as f32;
+        Water {
+            center: self.placement.origin.glam(),
+            axis: self.placement.basis.col_a().glam().xz().normalize_or(Vec2::X),
+            size: Vec2::new(clamp(SIZE[0], self.size.x), clamp(SIZE[1], self.size.y)),
+            current: Vec3::from([0, 1, 2].map(|axis| clamp(CURRENT[axis], self.current.glam()[axis]))),
+            depth: problems.clamp(DEPTH, self.depth) as f32,
+            density: problems.clamp(DENSITY, self.density) as f32,
+            sea,
+            time: self.clock.seconds,
+            sea_origin: self.sea_origin,
+        }
+    }
+
+    fn setup_problems(&self) -> Problems {
+        let (node, mut problems) = (self.to_gd(), Problems::default());
+        self.read(&mut problems);
+        let up = node.is_inside_tree().then(|| node.get_global_basis().col_b().normalized_or_zero());
+        if nodes::scale_of(&node) != Affine3A::IDENTITY || up.is_some_and(|up| up.y < 0.9999) {
+            let text = "Water is always level and ignores scale, but this node is tilted or scaled. Reset \
+                        those, and use size to set its extent.";
+            problems.warn("transform", text);
+        }
+        problems.check_thread_group(&node.upcast());
+        problems
+    }
+
+    fn start(&mut self) {
+        self.clock.skip_to_now();
+        self.advance();
+        let mut problems = Problems::default();
+        problems.check_thread_group(&self.to_gd().upcast());
+        self.report(&problems);
+        let mut node = self.base_mut();
+        node.add_to_group(WATER_GROUP);
+        node.set_process_internal(true);
+        node.set_physics_process_internal(!in_editor());
+        invalidate_registry();
+    }
+
+    /// Brings its place and its clock up to date, if this thread may. Whoever asks first in a tick
+    /// does it, so that all nodes see the same time whatever their order.
+    fn advance(&mut self) {
+        let node = self.to_gd();
+        if world::can_read(&node) {
+            self.placement =
+                if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
+            self.clock.count_tick(&node, self.current.glam());
+        }
+    }
+
+    /// The water between two ticks. Interpolated bodies are shown a tick behind, and it with them.
+    fn look(&mut self) -> Look {
+        let (mut water, node) = (self.state(), self.base());
+        let interpolated = node.is_inside_tree() && node.get_tree().is_physics_interpolation_enabled();
+        let ticks =
+            Engine::singleton().get_physics_interpolation_fraction() - f64::from(u8::from(interpolated));
+        let ahead = ticks * self.clock.step;
+        water.time += ahead;
+        let drift = self.clock.drift + water.current.xz().as_dvec2() * ahead;
+        let hulls =
+            World::get().map_or_else(NearbyHulls::default, |world| world.dry_hulls.borrow_mut().near(&node));
+        Look { water, drift, color: self.color, hulls }
+    }
+
+    fn draw(&mut self, world: &World) {
+        let node = self.to_gd().upcast::<Node3D>();
+        if !node.is_inside_tree() {
+            return;
+        }
+        if in_editor() && self.warning_watch.is_due(node.get_process_delta_time()) {
+            self.warning_watch.show(self.setup_problems().texts(), node.clone().upcast());
+            self.warning_watch.redraw_for([self.size.x.into(), self.size.y.into(), self.depth], node.clone());
+        }
+        if world.can_draw() {
+            let look = self.look();
+            self.surface.get_or_insert_default().update(
+                &node,
+                look,
+                self.material.as_ref(),
+                &world.surface_assets,
+            );
+        }
+    }
+
+    /// Acts at once on the main thread. On another, the action is deferred to the main thread.
+    fn on_main_thread(&mut self, act: fn(&mut Self, &World)) {
+        match World::get() {
+            Some(world) => act(self, world),
+            None => defer(&self.to_gd(), move |mut water| water.bind_mut().on_main_thread(act)),
+        }
+    }
+
+    /// What a worker finds is left for the main thread, which will find it too.
+    fn report(&mut self, problems: &Problems) {
+        if !problems.is_empty() && !in_editor() && world::can_read(&self.base()) {
+            self.reporter.tell_of(&self.to_gd(), problems);
+        }
+    }
+
+    fn refuse(&mut self, key: &str, text: &str) {
+        let mut problems = Problems::default();
+        problems.error(key, text);
+        self.reporter.tell_of(&self.to_gd(), &problems);
+    }
+}
+
+/// Makes an edit count within this tick. One from another thread counts from the next.
+fn invalidate_registry() {
+    World::get().into_iter().for_each(|world| world.waters.invalidate());
+}

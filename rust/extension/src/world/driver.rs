@@ -1,0 +1,243 @@
+//! Steps one vessel on one rigid body. [`Driver::tick`] is the whole tick.
+
+use buoyancy_core::Body;
+use buoyancy_core::drag::Damping;
+use buoyancy_core::sim::{Drive, LiftModel, Situation, Step, Vessel, Workspace};
+use glam::Vec3;
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+
+use super::World;
+use super::handle::Handle;
+use super::parts::PartList;
+use super::reader::Reader;
+use super::steps::StepWatch;
+use super::tick::{REFRESH_TICKS, Tick};
+use super::water_link::WaterLink;
+use super::writer::{Mode, Writer};
+use crate::problems::Problems;
+
+pub struct Driver {
+    pub vessel: Vessel,
+    pub water: WaterLink,
+    handle: Handle,
+    reader: Reader,
+    writer: Writer,
+    parts: PartList,
+    steps: StepWatch,
+    /// The last tick in which the body was wet.
+    wet_frame: u64,
+    /// Metres from the origin to the farthest point that was sampled.
+    radius: f32,
+}
+
+impl Driver {
+    /// One tick, after [`Self::begin`]. `None` if the body is nowhere.
+    pub fn tick(&mut self, world: &World, tick: Tick, problems: &mut Problems) -> Option<Step> {
+        // Read the body, and where its parts are.
+        let basis = self.reader.read_pose(&self.handle)?;
+        let Reader { body, origin, .. } = &self.reader;
+        self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
+        self.parts.place(basis, body.rotation, *origin, &mut self.vessel);
+
+        // Sample the water at the points of the lift model and of every part.
+        let mut work = world.workspace.take().unwrap_or_default();
+        self.vessel.place_probes(body, *origin, &mut work);
+        let query = work.query();
+        self.radius = query.0.extent.radius;
+        self.water.sample(&world.waters, tick, query, true, problems);
+        if self.water.is_scripted() && !self.handle.node.is_inside_tree() {
+            return None;
+        }
+
+        // Add up all loads, and solve them together.
+        let situation = self.read_situation(&work, tick.dt as f32);
+        let step = self.vessel.step(&self.reader.body, &situation, &mut work);
+        world.workspace.set(Some(work));
+
+        // Apply their sum, once.
+        self.apply(&step, &situation, tick);
+        Some(step)
+    }
+
+    /// `node` must be in the tree.
+    pub fn new(world: &World, node: Gd<RigidBody3D>) -> Self {
+        let handle = Handle::new(node);
+        Self {
+            vessel: Vessel::default(),
+            water: WaterLink::default(),
+            reader: Reader::new(&handle),
+            writer: Writer::default(),
+            parts: PartList::default(),
+            steps: StepWatch::new(world, &handle.node),
+            wet_frame: 0,
+            radius: 0.0,
+            handle,
+        }
+    }
+
+    /// The tick to act in. `None` if no time passes, or if the engine still holds the last push.
+    pub fn begin(&mut self, world: &World) -> Option<Tick> {
+        let tick = world.clock.tick(&self.handle.node);
+        if tick.dt > 0.0 {
+            return self.steps.has_stepped(tick).then_some(tick);
+        }
+        if self.has_lift() {
+            self.writer.begin_timeless(&self.handle);
+            self.reader.has_stepped = false;
+        }
+        None
+    }
+
+    /// The whole tick of a body that only has parts. They are in any water of the group.
+    pub(super) fn tick_without_lift(&mut self, world: &World) {
+        let Some(tick) = self.begin(world).filter(|_| self.handle.node.can_process()) else { return };
+        if self.must_refresh() || (tick.is_refresh_for(self.handle.id()) && !self.looks_unchanged()) {
+            self.refresh(world);
+            self.reader.guess_inertia(&[]);
+            self.water.use_group(&self.handle.node);
+        }
+        self.tick(world, tick, &mut Problems::default());
+    }
+
+    pub fn node(&self) -> &Gd<RigidBody3D> {
+        &self.handle.node
+    }
+
+    pub fn body(&self) -> &Body {
+        &self.reader.body
+    }
+
+    /// As of the last tick.
+    pub fn origin(&self) -> Vec3 {
+        self.reader.origin
+    }
+
+    /// What is checked on every tick. Lift for a stale mass could be a catapult, and a keel's damper
+    /// for a stale inertia could overshoot.
+    pub fn must_refresh(&self) -> bool {
+        let checks_inertia = !self.parts.is_empty() && !self.writer.is_carrying();
+        !self.reader.knows_inertia
+            || !self.reader.has_same_mass(&self.handle)
+            || (checks_inertia && !self.reader.has_same_inertia(&self.handle))
+    }
+
+    /// A quick look at what else can change without telling.
+    pub fn looks_unchanged(&self) -> bool {
+        self.reader.looks_unchanged(&self.handle)
+    }
+
+    /// Reads the body's mass, inertia and gravity again, and returns whether any has changed.
+    pub fn refresh(&mut self, world: &World) -> bool {
+        self.handle.find_state();
+        let mass = self.reader.body.inertia.mass;
+        let has_changed = self.reader.refresh(&self.handle, self.writer.is_carrying());
+        if self.reader.body.inertia.mass != mass {
+            self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
+            self.parts.tell_of_new_mass();
+        }
+        // Setting the node's `can_sleep` would have ended the override.
+        if self.writer.is_kept_awake() && self.writer.mode() == Mode::Active {
+            self.writer.keep_awake(&self.handle, true);
+        }
+        has_changed
+    }
+
+    /// The body, with a guess at its inertia from `points` if the engine has not yet worked that out.
+    pub fn body_around(&mut self, points: &[Vec3]) -> &Body {
+        self.reader.guess_inertia(points);
+        &self.reader.body
+    }
+
+    /// Sets it at once, where a tick would only switch it.
+    pub fn set_damping(&mut self, damping: Damping) {
+        self.writer.set_damping(&mut self.handle, damping);
+    }
+
+    /// Whether the body is asleep, and nothing but a change of some water could wake it unheard.
+    pub fn needs_no_ticks(&mut self, world: &World, tick: Tick) -> bool {
+        self.writer.mode() == Mode::Asleep
+            && self.water.is_settled()
+            && self.water.is_still_within(&world.waters, tick, self.reader.origin, self.radius)
+    }
+
+    /// For a body that has no ticks: whether a script has neither moved it nor changed its mass.
+    pub fn is_as_left(&self) -> bool {
+        self.reader.has_same_mass(&self.handle) && self.reader.has_same_place(&self.handle)
+    }
+
+    /// For a body that is given a new pose and motion from outside.
+    pub fn resume(&mut self) {
+        self.vessel.resume();
+        self.writer.activate(&self.handle);
+    }
+
+    /// For a body that has left its space, as a disabled one does.
+    pub fn forget_space(&mut self) {
+        self.handle.state = None;
+    }
+
+    /// Leaves the body as its node's properties describe it.
+    pub fn release(mut self) {
+        self.writer.release(&self.handle);
+    }
+
+    fn has_lift(&self) -> bool {
+        !matches!(self.vessel.lift(), LiftModel::None)
+    }
+
+    /// Reads what else this tick's step needs, and no more.
+    fn read_situation(&mut self, work: &Workspace, dt: f32) -> Situation {
+        let Self { vessel, handle, reader, writer, .. } = self;
+        let mut situation = Situation { dt, is_held: reader.is_frozen(handle), may_sleep: false };
+        if vessel.is_checking_rest(&reader.body, work, dt) {
+            reader.read_server_motion(handle);
+            situation.may_sleep = reader.may_sleep(handle);
+            let is_disturbed = match writer.mode() {
+                Mode::Resting(share) => !reader.had_gravity(handle, share),
+                Mode::Asleep => !reader.is_asleep(handle),
+                Mode::Active | Mode::Timeless => false,
+            };
+            if is_disturbed {
+                vessel.wake();
+            }
+        } else if vessel.reads_velocity(work) {
+            reader.read_motion(handle);
+        }
+        situation
+    }
+
+    fn apply(&mut self, step: &Step, situation: &Situation, tick: Tick) {
+        if self.has_lift() {
+            self.writer.switch_damping(&mut self.handle, step.damping);
+        }
+        let Self { handle, reader, writer, wet_frame, .. } = self;
+        reader.has_stepped = matches!(step.drive, Drive::Push(_)) && !situation.is_held;
+        match (step.drive, writer.mode()) {
+            (Drive::Push(push), _) => {
+                writer.activate(handle);
+                if step.immersion.wet {
+                    *wet_frame = tick.frame;
+                }
+                // After a moment in the air, the fall has reset Godot Physics' own sleep timer.
+                let stays_awake = step.immersion.wet
+                    || (writer.is_kept_awake() && tick.frame <= *wet_frame + REFRESH_TICKS);
+                if stays_awake != writer.is_kept_awake() {
+                    writer.keep_awake(handle, stays_awake);
+                }
+                // Godot Physics would store up forces on a frozen body. Carried water replaces the
+                // engine's inertia, which must be learnt first.
+                if !situation.is_held && (push.carried.is_none() || reader.knows_inertia) {
+                    writer.push(handle, &reader.body, &push);
+                }
+            }
+            (Drive::Rest { weight_share, stop }, Mode::Active | Mode::Timeless) => {
+                writer.begin_rest(handle, weight_share, stop)
+            }
+            (Drive::Rest { .. }, Mode::Resting(_)) if reader.is_asleep(handle) => {
+                writer.confirm_sleep(handle)
+            }
+            (Drive::Rest { .. }, _) => {}
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! All the state that nodes share, and the tick that joins a vessel to a body. That is in [`driver`].
+//!
+//! One static holds it all. Any thread may use [`hulls`]. The [`World`] belongs to the main thread,
+//! and other threads hand their work over with [`World::run`].
+
+mod driver;
+mod handle;
+mod parts;
+pub mod reader;
+mod scripted_water;
+mod sleeping;
+mod steps;
+mod tick;
+mod water_link;
+mod waters;
+pub mod writer;
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use buoyancy_core::drag::DragPreset;
+use buoyancy_core::sim::Workspace;
+use godot::classes::{DisplayServer, RigidBody3D};
+use godot::prelude::*;
+use send_wrapper::SendWrapper;
+
+pub use driver::Driver;
+pub use parts::{Fitting, SharedPart};
+pub use scripted_water::WaterMethods;
+pub use sleeping::Sleeper;
+pub use steps::StepWatch;
+pub use tick::{Clock, Tick};
+pub use water_link::{WaterChoice, WaterLink};
+pub use waters::{WATER_GROUP, WaterNode, WaterRegistry};
+
+use crate::hull::HullCache;
+use crate::render::{DryHulls, SurfaceAssets};
+use parts::PartRegistry;
+use sleeping::SleepingSet;
+use steps::StepCounters;
+
+struct Shared {
+    hulls: HullCache,
+    world: SendWrapper<World>,
+}
+
+static SHARED: OnceLock<Shared> = OnceLock::new();
+
+/// The thread that calls this is the main thread.
+pub fn start() {
+    SHARED.get_or_init(|| Shared { hulls: HullCache::default(), world: SendWrapper::new(World::default()) });
+}
+
+/// Lets go of every Godot object, while the engine is still there.
+pub fn end() {
+    hulls().clear();
+    if let Some(world) = World::get() {
+        world.waters.clear();
+        world.dry_hulls.take();
+        world.parts.clear();
+        world.plain_bodies.take();
+        world.sleeping.take();
+    }
+}
+
+pub fn hulls() -> &'static HullCache {
+    &SHARED.get().expect("no class exists before the library has started").hulls
+}
+
+/// Whether this thread may read the node's place in the scene. Godot keeps the tree to the main thread.
+pub fn can_read(node: &Node) -> bool {
+    World::get().is_some() || !node.is_inside_tree()
+}
+
+/// Each field is borrowed by itself, and none while a user's script runs.
+#[derive(Default)]
+pub struct World {
+    pub clock: Clock,
+    pub waters: WaterRegistry,
+    pub dry_hulls: RefCell<DryHulls>,
+    pub surface_assets: SurfaceAssets,
+    parts: PartRegistry,
+    /// Of the bodies that have parts but are no BuoyantBody, which would own its driver.
+    plain_bodies: RefCell<HashMap<InstanceId, Driver>>,
+    sleeping: RefCell<SleepingSet>,
+    step_counters: StepCounters,
+    workspace: Cell<Option<Box<Workspace>>>,
+    last_drag: RefCell<Arc<DragPreset>>,
+    can_draw: OnceCell<bool>,
+}
+
+impl World {
+    /// `None` on any thread but the main one.
+    pub fn get() -> Option<&'static Self> {
+        SHARED.get().map(|shared| &shared.world).filter(|world| world.valid()).map(|world| &**world)
+    }
+
+    /// Calls `action` at once on the main thread. From another, it is deferred to the main thread.
+    pub fn run(action: impl Fn(&Self) + Send + Sync + 'static) {
+        match Self::get() {
+            Some(world) => action(world),
+            None => Callable::from_sync_fn("deferred", move |_| Self::get().into_iter().for_each(&action))
+                .call_deferred(&[]),
+        }
+    }
+
+    /// False in a headless run.
+    pub fn can_draw(&self) -> bool {
+        *self.can_draw.get_or_init(|| DisplayServer::singleton().get_name() != "headless")
+    }
+
+    /// Bodies mostly come in runs with the same drag, which then share one copy.
+    pub fn share_drag(&self, drag: DragPreset) -> Arc<DragPreset> {
+        let mut last = self.last_drag.borrow_mut();
+        if **last != drag {
+            *last = Arc::new(drag);
+        }
+        Arc::clone(&last)
+    }
+
+    /// Makes a part act on `body` from that body's next tick on. `owner` is the node that it stands for.
+    pub fn attach(&self, body: InstanceId, owner: InstanceId, fitting: Fitting) {
+        self.parts.insert(body, owner, fitting);
+        self.resume_ticks(body);
+    }
+
+    pub fn detach(&self, body: InstanceId, owner: InstanceId) {
+        if self.parts.remove(body, owner) == 0 {
+            self.plain_bodies.borrow_mut().remove(&body);
+        }
+    }
+
+    /// Steps the parts of a body that is no BuoyantBody. Only the first call in a tick does anything.
+    pub fn step_plain_body(&self, body: &Gd<RigidBody3D>) {
+        let mut drivers = self.plain_bodies.borrow_mut();
+        drivers
+            .entry(body.instance_id())
+            .or_insert_with(|| Driver::new(self, body.clone()))
+            .tick_without_lift(self);
+    }
+
+    /// Stops a sleeping body's ticks until something disturbs it.
+    pub fn suspend_ticks(&self, sleeper: Sleeper) {
+        self.sleeping.borrow_mut().insert(sleeper, self);
+    }
+
+    /// Does nothing to a body that has its ticks.
+    pub fn resume_ticks(&self, body: InstanceId) {
+        self.sleeping.borrow_mut().remove(body);
+    }
+}

@@ -1,0 +1,206 @@
+//! Which parts act on which body.
+//!
+//! A part's node and the body's vessel share one core part. So the node's setters reach it at once,
+//! and the vessel's step never has to call a node.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use buoyancy_core::Loads;
+use buoyancy_core::parts::{Part, PartContext};
+use buoyancy_core::sim::Vessel;
+use buoyancy_core::thruster::Jet;
+use glam::{Affine3A, Mat3, Vec3};
+use godot::prelude::*;
+
+use crate::engine::convert::ToGlam;
+use crate::engine::nodes;
+
+/// A core part that a node and a vessel both hold.
+#[derive(Debug, Default)]
+pub struct SharedPart<P: ?Sized = dyn Part>(Arc<Mutex<PartSlot<P>>>);
+
+#[derive(Debug, Default)]
+pub struct PartSlot<P: ?Sized> {
+    /// What its loads came to on the last tick, in newtons along the world's axes.
+    pub force: Vec3,
+    pub part: P,
+}
+
+impl<P: ?Sized> Clone for SharedPart<P> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<P: ?Sized> SharedPart<P> {
+    pub fn lock(&self) -> MutexGuard<'_, PartSlot<P>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Part for SharedPart {
+    fn probes(&self, points: &mut Vec<Vec3>) {
+        self.lock().part.probes(points);
+    }
+
+    fn prepare(&mut self, at: &PartContext, jets: &mut Vec<Jet>) {
+        self.lock().part.prepare(at, jets);
+    }
+
+    fn add_loads(&self, at: &PartContext, jets: &[Jet], loads: &mut Loads) {
+        self.lock().part.add_loads(at, jets, loads);
+    }
+
+    fn finish(&mut self, force: Vec3) {
+        let mut slot = self.lock();
+        slot.force = force;
+        slot.part.finish(force);
+    }
+
+    fn allows_sleep(&self) -> bool {
+        self.lock().part.allows_sleep()
+    }
+
+    fn save(&self) -> Vec<f32> {
+        self.lock().part.save()
+    }
+
+    fn restore(&mut self, state: &[f32]) {
+        self.lock().part.restore(state);
+    }
+}
+
+/// A part, and how it is fixed to its body.
+#[derive(Clone)]
+pub struct Fitting {
+    part: SharedPart,
+    /// The part's node and those above it, short of the body. They must be detached before any of
+    /// them leaves the tree.
+    chain: Box<[Gd<Node3D>]>,
+    /// Called with the part's owner when the body's mass has changed.
+    on_new_mass: fn(InstanceId),
+}
+
+impl Fitting {
+    /// A part whose own space is the body's, in metres.
+    pub fn new<P: Part>(part: &SharedPart<P>) -> Self {
+        let part: Arc<Mutex<PartSlot<P>>> = Arc::clone(&part.0);
+        Self { part: SharedPart(part), chain: Box::default(), on_new_mass: |_| {} }
+    }
+
+    /// A part that moves with a node inside the body.
+    pub fn on_node<P: Part>(
+        part: &SharedPart<P>,
+        node: Gd<Node3D>,
+        body: InstanceId,
+        on_new_mass: fn(InstanceId),
+    ) -> Self {
+        let lineage = std::iter::successors(Some(node), |node| node.get_parent_node_3d());
+        Self {
+            chain: lineage.take_while(|node| node.instance_id() != body).collect(),
+            on_new_mass,
+            ..Self::new(part)
+        }
+    }
+
+    /// In metres along the body's axes. `pose` is the body's without its scale, and `scale` is that.
+    fn placement(&self, pose: &Affine3A, scale: Mat3) -> Option<Affine3A> {
+        let mut placement = Affine3A::IDENTITY;
+        let mut outermost = Affine3A::from_mat3(scale);
+        for node in &self.chain {
+            placement = node.get_transform().glam() * placement;
+            if node.is_set_as_top_level() {
+                outermost = pose.inverse();
+                break;
+            }
+        }
+        let Affine3A { matrix3, translation } = outermost * placement;
+        let placement =
+            Affine3A::from_mat3_translation(nodes::without_scale(matrix3.into()), translation.into());
+        (!self.chain.is_empty() && placement.is_finite()).then_some(placement)
+    }
+}
+
+/// By the node that each stands for, so that the order of siblings plays no part.
+type Fittings = Rc<BTreeMap<InstanceId, Fitting>>;
+
+#[derive(Default)]
+pub(super) struct PartRegistry {
+    by_body: RefCell<HashMap<InstanceId, Fittings>>,
+    /// Counts the changes, so that a tick need not look its body up.
+    revision: Cell<u64>,
+}
+
+impl PartRegistry {
+    pub fn insert(&self, body: InstanceId, owner: InstanceId, fitting: Fitting) {
+        self.revision.set(self.revision.get() + 1);
+        Rc::make_mut(self.by_body.borrow_mut().entry(body).or_default()).insert(owner, fitting);
+    }
+
+    /// Returns how many the body has left.
+    pub fn remove(&self, body: InstanceId, owner: InstanceId) -> usize {
+        self.revision.set(self.revision.get() + 1);
+        let mut by_body = self.by_body.borrow_mut();
+        let Some(fittings) = by_body.get_mut(&body).map(Rc::make_mut) else { return 0 };
+        if let Some(fitting) = fittings.remove(&owner) {
+            fitting.part.lock().force = Vec3::ZERO;
+        }
+        let left = fittings.len();
+        if left == 0 {
+            by_body.remove(&body);
+        }
+        left
+    }
+
+    pub fn clear(&self) {
+        self.by_body.take();
+    }
+}
+
+/// Keeps one vessel's parts in step with the registry, and with their nodes.
+#[derive(Default)]
+pub(super) struct PartList {
+    fittings: Option<Fittings>,
+    revision: u64,
+}
+
+impl PartList {
+    pub fn is_empty(&self) -> bool {
+        self.fittings.is_none()
+    }
+
+    /// Gives the vessel the parts that the body has now.
+    pub fn refit(&mut self, registry: &PartRegistry, body: InstanceId, vessel: &mut Vessel) {
+        if std::mem::replace(&mut self.revision, registry.revision.get()) == self.revision {
+            return;
+        }
+        let fittings = registry.by_body.borrow().get(&body).cloned();
+        if fittings.as_ref().map(Rc::as_ptr) != self.fittings.as_ref().map(Rc::as_ptr) {
+            self.fittings = fittings;
+            vessel.clear_parts();
+            for fitting in self.fittings.iter().flat_map(|fittings| fittings.values()) {
+                vessel.add_part(Box::new(fitting.part.clone()), Affine3A::IDENTITY);
+            }
+        }
+    }
+
+    /// Moves each part to where its node is, in a body with that basis, rotation and origin.
+    pub fn place(&self, basis: Mat3, rotation: Mat3, origin: Vec3, vessel: &mut Vessel) {
+        let Some(fittings) = &self.fittings else { return };
+        let (pose, scale) = (Affine3A::from_mat3_translation(rotation, origin), rotation.transpose() * basis);
+        for (index, fitting) in fittings.values().enumerate() {
+            if let Some(placement) = fitting.placement(&pose, scale) {
+                vessel.place_part(index, placement);
+            }
+        }
+    }
+
+    pub fn tell_of_new_mass(&self) {
+        for (&owner, fitting) in self.fittings.iter().flat_map(|fittings| fittings.iter()) {
+            (fitting.on_new_mass)(owner);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Someone else's ocean, sampled by calling its methods.
+
+use buoyancy_core::water::HeightSource;
+use glam::Vec3;
+use godot::builtin::AnyArray;
+use godot::prelude::*;
+
+use crate::engine::convert::{ToEngine, ToGlam};
+use crate::engine::nodes::living;
+use crate::problems::Problems;
+
+/// Heights in metres and speeds in m/s past these are mistakes, and could overflow a force.
+const MAX_HEIGHT: f32 = 1e7;
+const MAX_SPEED: f32 = 1e3;
+
+/// One of the three methods that a body can name.
+#[derive(Clone, Copy)]
+struct Role {
+    property: &'static str,
+    signature: &'static str,
+}
+
+const HEIGHT: Role =
+    Role { property: "water_height_method", signature: "take a Vector3 and return a finite float" };
+const HEIGHTS: Role = Role {
+    property: "water_heights_method",
+    signature: "take a PackedVector3Array and return an array of as many finite floats",
+};
+const VELOCITY: Role =
+    Role { property: "water_velocity_method", signature: "take a Vector3 and return a finite Vector3" };
+
+impl Role {
+    fn fail(self, name: &StringName, cause: &str, problems: &mut Problems) {
+        let Self { property, signature } = self;
+        let text = format!(
+            "{property} \"{name}\" {cause}, so the body counts as dry. It must name a method of \
+             water_height_node, which must {signature}."
+        );
+        problems.error(format!("{property} {name}"), text);
+    }
+
+    fn call(
+        self,
+        node: &mut Gd<Node>,
+        name: &StringName,
+        argument: Variant,
+        problems: &mut Problems,
+    ) -> Option<Variant> {
+        let result = node.try_call(name, &[argument]).ok();
+        if result.is_none() {
+            self.fail(name, "cannot be called with that one argument", problems);
+        }
+        result
+    }
+
+    fn refuse<T>(self, name: &StringName, value: &Variant, problems: &mut Problems) -> Option<T> {
+        let shown: String = value.stringify().to_string().chars().take(60).collect();
+        let kind = godot::global::type_string(value.get_type().ord().into());
+        self.fail(name, &format!("returned {shown} ({kind})"), problems);
+        None
+    }
+}
+
+/// The names of the methods. One that is not used is empty.
+#[derive(Clone, PartialEq)]
+pub struct WaterMethods {
+    pub height: StringName,
+    pub heights: StringName,
+    pub velocity: StringName,
+}
+
+impl WaterMethods {
+    pub fn any_is_named(&self) -> bool {
+        self.give_heights() || !self.velocity.is_empty()
+    }
+
+    pub fn give_heights(&self) -> bool {
+        !self.height.is_empty() || !self.heights.is_empty()
+    }
+
+    /// Whether `node` has every one that is named.
+    pub fn exist_on(&self, node: &Gd<Node>, problems: &mut Problems) -> bool {
+        let roles = [(HEIGHT, &self.height), (HEIGHTS, &self.heights), (VELOCITY, &self.velocity)];
+        let missing = roles.into_iter().find(|(_, name)| !name.is_empty() && !node.has_method(*name));
+        if let Some((role, name)) = missing {
+            role.fail(name, &format!("is not a method of \"{}\"", node.get_name()), problems);
+        }
+        missing.is_none()
+    }
+}
+
+pub struct ScriptedOcean<'a> {
+    /// It is looked up for each call, since a script may free it.
+    pub node: InstanceId,
+    pub methods: &'a WaterMethods,
+    pub problems: &'a mut Problems,
+}
+
+impl ScriptedOcean<'_> {
+    /// Calls a method, and passes its answer through `parse`.
+    fn ask<T>(
+        &mut self,
+        role: Role,
+        name: &StringName,
+        argument: Variant,
+        parse: impl Fn(&Variant) -> Option<T>,
+    ) -> Option<T> {
+        let value =
+            role.call(&mut Gd::try_from_instance_id(self.node).ok()?, name, argument, self.problems)?;
+        parse(&value).or_else(|| role.refuse(name, &value, self.problems))
+    }
+}
+
+impl HeightSource for ScriptedOcean<'_> {
+    fn heights(&mut self, points: &[Vec3], heights: &mut Vec<f32>) -> Option<()> {
+        let methods = self.methods;
+        if !methods.heights.is_empty() {
+            let packed: PackedVector3Array = points.iter().map(|point| point.engine()).collect();
+            let parse = |value: &Variant| {
+                numbers(value).filter(|all| all.len() == points.len() && all.iter().all(is_height))
+            };
+            heights.extend(self.ask(HEIGHTS, &methods.heights, packed.to_variant(), parse)?);
+        } else if !methods.height.is_empty() {
+            for point in points {
+                let parse = |value: &Variant| number(value).filter(is_height);
+                heights.push(self.ask(HEIGHT, &methods.height, point.engine().to_variant(), parse)?);
+            }
+        } else {
+            heights.resize(points.len(), living::<Node3D>(self.node)?.get_global_position().y);
+        }
+        Some(())
+    }
+
+    fn velocities(&mut self, points: &[Vec3], velocities: &mut Vec<Vec3>) -> Option<()> {
+        let name = &self.methods.velocity;
+        if !name.is_empty() {
+            for point in points {
+                let parse = |value: &Variant| {
+                    value.try_to::<Vector3>().ok().filter(|velocity| velocity.length() <= MAX_SPEED)
+                };
+                velocities.push(self.ask(VELOCITY, name, point.engine().to_variant(), parse)?.glam());
+            }
+        }
+        Some(())
+    }
+}
+
+fn is_height(height: &f32) -> bool {
+    height.abs() <= MAX_HEIGHT
+}
+
+fn number(value: &Variant) -> Option<f32> {
+    value
+        .try_to::<f64>()
+        .ok()
+        .or_else(|| value.try_to::<i64>().ok().map(|whole| whole as f64))
+        .map(|v| v as f32)
+}
+
+fn numbers(value: &Variant) -> Option<Vec<f32>> {
+    if let Ok(singles) = value.try_to::<PackedFloat32Array>() {
+        Some(singles.to_vec())
+    } else if let Ok(doubles) = value.try_to::<PackedFloat64Array>() {
+        Some(doubles.as_slice().iter().map(|&v| v as f32).collect())
+    } else {
+        value.try_to::<AnyArray>().ok()?.iter_shared().map(|item| number(&item)).collect()
+    }
+}

@@ -1,0 +1,114 @@
+//! Watches over sleeping bodies, which then need no tick of their own.
+//!
+//! Being told of a tick is itself much of an awake body's cost. A sleeper gets its ticks back at once
+//! when the engine wakes it or any water changes, and is checked as often as others refresh.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use buoyancy_core::water::Water;
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+
+use super::World;
+use super::tick::{REFRESH_TICKS, Tick, turn_of};
+
+/// A body without ticks. It must get them back before it leaves the tree.
+#[derive(Clone)]
+pub struct Sleeper {
+    pub node: Gd<RigidBody3D>,
+    /// The node that it has chosen as its water by path, if any.
+    pub water: Option<InstanceId>,
+    /// Looks for changes that send no signal, and resumes the body's ticks if it finds any.
+    pub check: fn(Gd<RigidBody3D>),
+}
+
+#[derive(Default)]
+pub(super) struct SleepingSet {
+    /// By the tick on which they are checked.
+    sleepers: [BTreeMap<InstanceId, Sleeper>; REFRESH_TICKS as usize],
+    /// The waters that sleepers have chosen by path.
+    named_waters: BTreeSet<InstanceId>,
+    /// All waters, as they were last seen.
+    seen: Vec<Water>,
+    listener: Option<Gd<BuoyancyInternalListener>>,
+}
+
+/// What the tree's `physics_frame` is connected to.
+#[derive(GodotClass)]
+#[class(init, internal, base = RefCounted)]
+struct BuoyancyInternalListener;
+
+#[godot_api]
+impl BuoyancyInternalListener {
+    #[func]
+    fn check_sleepers(&self) {
+        let Some(world) = World::get() else { return };
+        let Some(due) = world.sleeping.borrow_mut().begin_tick(world) else { return };
+        due.into_iter().for_each(|sleeper| (sleeper.check)(sleeper.node));
+        // Scripts have yet to move the waters, or pause the game, in this tick.
+        world.waters.invalidate();
+        world.clock.forget();
+    }
+}
+
+impl SleepingSet {
+    pub fn insert(&mut self, mut sleeper: Sleeper, world: &World) {
+        sleeper.node.set_physics_process_internal(false);
+        let is_new_water = sleeper.water.is_some_and(|water| self.named_waters.insert(water));
+        if self.all().next().is_none() {
+            self.waters_have_changed(world, world.clock.tick(&sleeper.node));
+        } else if is_new_water {
+            // The others compare against the old list, and so get their ticks back once.
+            self.seen.clear();
+        }
+        self.listener.get_or_insert_with(|| {
+            let listener = BuoyancyInternalListener::new_gd();
+            sleeper.node.get_tree().connect("physics_frame", &listener.callable("check_sleepers"));
+            listener
+        });
+        let id = sleeper.node.instance_id();
+        self.turn_of(id).insert(id, sleeper);
+    }
+
+    pub fn remove(&mut self, body: InstanceId) {
+        if let Some(mut sleeper) = self.turn_of(body).remove(&body) {
+            sleeper.node.set_physics_process_internal(true);
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Sleeper> {
+        self.sleepers.iter().flat_map(BTreeMap::values)
+    }
+
+    fn turn_of(&mut self, body: InstanceId) -> &mut BTreeMap<InstanceId, Sleeper> {
+        &mut self.sleepers[(turn_of(body) % REFRESH_TICKS) as usize]
+    }
+
+    /// Removes those that are disturbed, and returns those whose turn it is to be checked.
+    fn begin_tick(&mut self, world: &World) -> Option<Vec<Sleeper>> {
+        let Some(tick) = self.all().next().map(|sleeper| world.clock.tick(&sleeper.node)) else {
+            self.named_waters.clear();
+            return None;
+        };
+        let has_water_changed = self.waters_have_changed(world, tick);
+        // No signal tells of a script that sets `sleeping` itself.
+        let disturbed = self.all().filter(|sleeper| has_water_changed || !sleeper.node.is_sleeping());
+        let disturbed: Vec<InstanceId> = disturbed.map(|sleeper| sleeper.node.instance_id()).collect();
+        disturbed.into_iter().for_each(|body| self.remove(body));
+        Some(self.sleepers[(tick.frame % REFRESH_TICKS) as usize].values().cloned().collect())
+    }
+
+    fn waters_have_changed(&mut self, world: &World, tick: Tick) -> bool {
+        let mut snapshot = world.waters.at(tick);
+        let in_group = snapshot.entries.iter().filter(|entry| entry.world.is_some());
+        let mut now: Vec<Water> = in_group.map(|entry| entry.water.clone()).collect();
+        now.extend(self.named_waters.iter().filter_map(|&node| snapshot.of_node(node, &mut 0).cloned()));
+        // Higher waves may reach a sleeper that lies above them.
+        let traits =
+            |water: &Water| (water.density, water.is_still(), water.sea.as_ref().map(|sea| sea.reach()));
+        let same = |(a, b): (&Water, &Water)| a.has_bounds_of(b) && traits(a) == traits(b);
+        let has_changed = now.len() != self.seen.len() || !now.iter().zip(&self.seen).all(same);
+        self.seen = now;
+        has_changed
+    }
+}

@@ -1,0 +1,155 @@
+//! Every water's state, read from its node once a tick however many bodies ask.
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::collections::HashMap;
+
+use buoyancy_core::water::{RiseSpeed, Water};
+use godot::classes::Engine;
+use godot::prelude::*;
+
+use super::tick::Tick;
+
+/// Any Node3D in this group is water to bodies that have no path set.
+pub const WATER_GROUP: &str = "buoyancy_water";
+
+/// Seconds that a level may take to bring its water.
+const NO_WATER_DELAY: f64 = 2.0;
+
+/// A class that is a water. Any other Node3D counts as a flat one at its own height.
+pub trait WaterNode {
+    /// The water as of this tick.
+    fn state(&mut self) -> Water;
+}
+
+#[derive(Default)]
+pub struct WaterRegistry {
+    is_current: Cell<bool>,
+    snapshot: RefCell<Snapshot>,
+}
+
+impl WaterRegistry {
+    /// The waters as of this tick.
+    pub fn at(&self, tick: Tick) -> RefMut<'_, Snapshot> {
+        let mut snapshot = self.snapshot.borrow_mut();
+        if !self.is_current.replace(true) || snapshot.tick.is_none_or(|last| last.frame != tick.frame) {
+            snapshot.read_group(tick);
+        }
+        snapshot
+    }
+
+    /// Makes the next query read the nodes again, for a change that must count within this tick.
+    pub fn invalidate(&self) {
+        self.is_current.set(false);
+    }
+
+    pub fn clear(&self) {
+        self.snapshot.take();
+    }
+}
+
+pub struct Entry {
+    node: InstanceId,
+    /// Its World3D, if it is in the group. Other waters are found only by path.
+    pub world: Option<InstanceId>,
+    pub water: Water,
+}
+
+#[derive(Default)]
+pub struct Snapshot {
+    tick: Option<Tick>,
+    /// The group's waters, then those that bodies have asked for by path.
+    pub entries: Vec<Entry>,
+    /// Changes whenever a water of the group comes, goes or moves.
+    pub layout: u64,
+    /// The group as it was when `layout` last changed.
+    laid_out: Vec<(Option<InstanceId>, Water)>,
+    /// Of the plain nodes, which give only a height.
+    levels: HashMap<InstanceId, Level>,
+    /// Seconds for which the group has been empty, and whether that has been reported.
+    empty_for: f64,
+    has_warned: bool,
+}
+
+struct Level {
+    height: f32,
+    frame: u64,
+    rise_speed: RiseSpeed,
+}
+
+impl Snapshot {
+    /// The water of any node. `hint` remembers where it was found.
+    pub fn of_node(&mut self, node: InstanceId, hint: &mut usize) -> Option<&Water> {
+        if self.entries.get(*hint).is_none_or(|entry| entry.node != node) {
+            *hint = self.entries.iter().position(|entry| entry.node == node).or_else(|| {
+                self.add(&Gd::try_from_instance_id(node).ok()?, None)?;
+                Some(self.entries.len() - 1)
+            })?;
+        }
+        Some(&self.entries[*hint].water)
+    }
+
+    /// True once for each long spell in which the group is empty.
+    pub fn should_warn_no_water(&mut self) -> bool {
+        self.empty_for > NO_WATER_DELAY && !std::mem::replace(&mut self.has_warned, true)
+    }
+
+    fn read_group(&mut self, tick: Tick) {
+        let is_new_tick = self.tick.replace(tick).is_none_or(|last| last.frame != tick.frame);
+        self.entries.clear();
+        self.levels.retain(|_, level| level.frame + 1 >= tick.frame);
+        let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
+        let nodes = tree.map(|tree| tree.get_nodes_in_group(WATER_GROUP)).unwrap_or_default();
+        for node in nodes.iter_shared().filter_map(|node| node.try_cast::<Node3D>().ok()) {
+            self.add(&node, node.get_world_3d().map(|world| world.instance_id()));
+        }
+        if !self.entries.is_empty() {
+            (self.empty_for, self.has_warned) = (0.0, false);
+        } else if is_new_tick {
+            self.empty_for += tick.dt;
+        }
+
+        let same =
+            |(entry, old): (&Entry, &(_, Water))| entry.world == old.0 && entry.water.has_bounds_of(&old.1);
+        if self.entries.len() != self.laid_out.len() || !self.entries.iter().zip(&self.laid_out).all(same) {
+            self.laid_out.clear();
+            self.laid_out.extend(self.entries.iter().map(|entry| (entry.world, entry.water.clone())));
+            self.layout += 1;
+        }
+    }
+
+    fn add(&mut self, node: &Gd<Node3D>, world: Option<InstanceId>) -> Option<()> {
+        let (id, Tick { frame, dt }) = (node.instance_id(), self.tick?);
+        let water = read_with(node, |height| {
+            let level =
+                self.levels.entry(id).or_insert(Level { height, frame, rise_speed: RiseSpeed::default() });
+            if level.frame != frame && dt > 0.0 {
+                level.rise_speed.update(height - level.height, dt as f32, dt as f32);
+                (level.height, level.frame) = (height, frame);
+            }
+            level.rise_speed.get()
+        })?;
+        self.entries.push(Entry { node: id, world, water });
+        Some(())
+    }
+}
+
+/// A node's water, outside any tick.
+pub fn read(node: &Gd<Node3D>) -> Option<Water> {
+    read_with(node, |_| 0.0)
+}
+
+/// `rise_speed` takes the height of a plain node.
+fn read_with(node: &Gd<Node3D>, rise_speed: impl FnOnce(f32) -> f32) -> Option<Water> {
+    if !node.is_inside_tree() {
+        return None;
+    }
+    let water = match node.clone().try_dynify::<dyn WaterNode>() {
+        Ok(mut water) => water.dyn_bind_mut().state(),
+        Err(plain) => {
+            let mut water = Water::flat(plain.get_global_position().y);
+            water.current.y = rise_speed(water.center.y);
+            water
+        }
+    };
+    water.center.is_finite().then_some(water)
+}

@@ -1,0 +1,192 @@
+//! The one place that pushes on a rigid body, and changes how the engine treats it.
+//!
+//! Mass, gravity and sleep are overridden in the physics server alone. The node keeps the user's
+//! values, so no setting can be lost: ending an override copies the node's value back.
+
+use buoyancy_core::drag::Damping;
+use buoyancy_core::{Body, Inertia, Push};
+use glam::Vec3;
+use godot::classes::physics_server_3d::{BodyParameter, BodyState};
+use godot::classes::rigid_body_3d::DampMode;
+use godot::classes::{PhysicsServer3D, RigidBody3D};
+use godot::prelude::*;
+
+use super::handle::Handle;
+use crate::engine::convert::{ToEngine, ToGlam};
+
+/// Metres. A force and a torque that meet farther out are applied separately.
+const MAX_ARM: f32 = 1e3;
+/// The share of gravity that a floating body rests with: 2⁻⁴⁰. It moves nothing, yet unlike zero it
+/// still shows when gravity changes.
+const MIN_GRAVITY_SHARE: f32 = 1.0 / (1u64 << 40) as f32;
+
+/// Applies `force` at a point of the world, to any body. It does nothing to a frozen one, on which
+/// Godot Physics would store it up.
+pub fn push_at(node: &RigidBody3D, force: Vec3, point: Vec3) {
+    let offset = point - node.get_global_position().glam();
+    if force != Vec3::ZERO && force.is_finite() && offset.is_finite() && !node.is_freeze_enabled() {
+        let mut server = PhysicsServer3D::singleton();
+        server.body_apply_force_ex(node.get_rid(), force.engine()).position(offset.engine()).done();
+    }
+}
+
+/// What one body has been told.
+#[derive(Default)]
+pub struct Writer {
+    damping: Option<Damping>,
+    is_carrying: bool,
+    is_kept_awake: bool,
+    mode: Mode,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Mode {
+    /// It is pushed on every tick.
+    #[default]
+    Active,
+    /// No time passes, and it has no gravity.
+    Timeless,
+    /// It is not pushed, and has only this share of its gravity. The engine may put it to sleep.
+    Resting(f32),
+    /// The engine has done so.
+    Asleep,
+}
+
+impl Writer {
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn is_carrying(&self) -> bool {
+        self.is_carrying
+    }
+
+    pub fn is_kept_awake(&self) -> bool {
+        self.is_kept_awake
+    }
+
+    /// The damping switch.
+    pub fn switch_damping(&mut self, handle: &mut Handle, damping: Damping) {
+        if self.damping != Some(damping) {
+            self.set_damping(handle, damping);
+        }
+    }
+
+    pub fn set_damping(&mut self, handle: &mut Handle, damping: Damping) {
+        self.damping = Some(damping);
+        // In the default mode the project's damping is added, and a drag of 0 would not be 0.
+        handle.node.set_linear_damp_mode(DampMode::REPLACE);
+        handle.node.set_angular_damp_mode(DampMode::REPLACE);
+        handle.node.set_linear_damp(damping.linear);
+        handle.node.set_angular_damp(damping.angular);
+    }
+
+    /// Applies the sum of a tick's loads.
+    pub fn push(&mut self, handle: &mut Handle, body: &Body, push: &Push) {
+        if !push.is_finite() {
+            return;
+        }
+        self.carry(handle, push.carried);
+        let Some(state) = &mut handle.state else { return };
+        let Push { force, torque, .. } = *push;
+        // Plain lift is one upward force at one place, which takes one call.
+        if force.y > 0.0 && [force.x, force.z, torque.y] == [0.0; 3] {
+            let place = body.rotation * body.center_of_mass + Vec3::new(torque.z, 0.0, -torque.x) / force.y;
+            if place.length_squared() < MAX_ARM * MAX_ARM {
+                return state.apply_force_ex(force.engine()).position(place.engine()).done();
+            }
+        }
+        if force != Vec3::ZERO {
+            state.apply_central_force_ex().force(force.engine()).done();
+        }
+        if torque != Vec3::ZERO {
+            state.apply_torque(torque.engine());
+        }
+    }
+
+    /// Takes the lift off the body's weight, so that the engine can put it to sleep. Jolt never does
+    /// that to a body that is being pushed.
+    pub fn begin_rest(&mut self, handle: &mut Handle, weight_share: f32, stop: bool) {
+        if stop {
+            handle.node.set_linear_velocity(Vector3::ZERO);
+            handle.node.set_angular_velocity(Vector3::ZERO);
+        }
+        let share = weight_share.max(MIN_GRAVITY_SHARE);
+        scale_gravity(handle, share);
+        self.keep_awake(handle, false);
+        self.mode = Mode::Resting(share);
+    }
+
+    /// For a resting body that the engine has put to sleep. Godot Physics would let a gentle push
+    /// wake it for one step only, and nobody would hear of that.
+    pub fn confirm_sleep(&mut self, handle: &Handle) {
+        self.keep_awake(handle, true);
+        set_state(handle, BodyState::SLEEPING, true);
+        self.mode = Mode::Asleep;
+    }
+
+    /// At time scale 0, Jolt adds up the gravity of every tick and releases it in the first real step.
+    pub fn begin_timeless(&mut self, handle: &Handle) {
+        if self.mode == Mode::Active && !handle.node.is_sleeping() {
+            scale_gravity(handle, 0.0);
+            self.mode = Mode::Timeless;
+        }
+    }
+
+    /// Gives the body its gravity back, and wakes it, unless it is active already.
+    pub fn activate(&mut self, handle: &Handle) {
+        if std::mem::take(&mut self.mode) != Mode::Active {
+            scale_gravity(handle, 1.0);
+            set_state(handle, BodyState::SLEEPING, false);
+        }
+    }
+
+    /// Godot Physics would put a wet body to sleep at the slow end of any bob.
+    pub fn keep_awake(&mut self, handle: &Handle, awake: bool) {
+        if awake || self.is_kept_awake {
+            self.is_kept_awake = awake;
+            set_state(handle, BodyState::CAN_SLEEP, !awake && handle.node.is_able_to_sleep());
+        }
+    }
+
+    /// Ends every override.
+    pub fn release(&mut self, handle: &Handle) {
+        self.activate(handle);
+        self.carry(handle, None);
+        self.keep_awake(handle, false);
+    }
+
+    /// Gives a light body the inertia of the water that it carries. It is written on every tick,
+    /// because setting the node's mass or inertia would overwrite it.
+    fn carry(&mut self, handle: &Handle, carried: Option<Inertia>) {
+        if carried.is_none() && !self.is_carrying {
+            return;
+        }
+        self.is_carrying = carried.is_some();
+        let (mass, moments) = carried.map_or_else(
+            || (handle.node.get_mass(), handle.node.get_inertia()),
+            |inertia| {
+                let inverse = inertia.inverse_tensor.diagonal();
+                // Any moment will do for a locked axis. With all locked, zero means automatic.
+                let inverse =
+                    Vec3::select(inverse.cmpgt(Vec3::ZERO), inverse, Vec3::splat(inverse.max_element()));
+                let moments = inverse.recip();
+                (inertia.mass, if moments.is_finite() { moments } else { Vec3::ZERO }.engine())
+            },
+        );
+        set_parameter(handle, BodyParameter::MASS, mass);
+        set_parameter(handle, BodyParameter::INERTIA, moments);
+    }
+}
+
+fn scale_gravity(handle: &Handle, share: f32) {
+    set_parameter(handle, BodyParameter::GRAVITY_SCALE, handle.node.get_gravity_scale() * share);
+}
+
+fn set_parameter(handle: &Handle, parameter: BodyParameter, value: impl ToGodot) {
+    PhysicsServer3D::singleton().body_set_param(handle.rid, parameter, &value.to_variant());
+}
+
+fn set_state(handle: &Handle, state: BodyState, value: bool) {
+    PhysicsServer3D::singleton().body_set_state(handle.rid, state, &value.to_variant());
+}
