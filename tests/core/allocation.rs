@@ -12,7 +12,8 @@ use buoyancy_core::splash::SplashWatch;
 use buoyancy_core::water::{Edge, Sea, Wind, sample_waters};
 use glam::Vec3;
 
-use crate::hull_motion::Vessel;
+use crate::boats::{choppy, floater_raft, hull_boat, with_motor};
+use crate::hull_motion::HullSim;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -45,7 +46,7 @@ fn allocations(work: impl FnOnce()) -> usize {
 fn a_tick_in_waves_allocates_nothing() {
     assert_eq!(allocations(|| drop(black_box(Box::new(1)))), 1);
     for relative_density in [0.001, 0.4] {
-        let mut vessel = Vessel::new(Solid::sphere(0.5), relative_density, 2.0, 60);
+        let mut vessel = HullSim::new(Solid::sphere(0.5), relative_density, 2.0, 60);
         vessel.sim.water.sea =
             Some(Arc::new(Sea::new(Wind { speed: 6.0, ..Wind::default() }.waves(9.8), 9.8)));
         let floaters =
@@ -65,6 +66,21 @@ fn a_tick_in_waves_allocates_nothing() {
             black_box(splashes.update(floaters.points(), &samples, sim.dt, || sim.body));
         };
         tick();
+        assert_eq!(allocations(|| (0..300).for_each(|_| tick())), 0);
+    }
+}
+
+#[test]
+fn a_vessels_tick_allocates_nothing() {
+    for mut boat in
+        [floater_raft(400.0), hull_boat(Solid::sphere(0.8), 400.0)].map(|boat| with_motor(boat, 1.0, 0.2))
+    {
+        let mut water = choppy();
+        let mut tick = || {
+            water.time += 1.0 / 60.0;
+            black_box(boat.tick(&mut water, 1.0 / 60.0));
+        };
+        (0..300).for_each(|_| tick());
         assert_eq!(allocations(|| (0..300).for_each(|_| tick())), 0);
     }
 }

@@ -7,12 +7,9 @@ use buoyancy_core::{Body, Inertia, WaterSample};
 use glam::{Mat3, Vec3};
 use proptest::prelude::*;
 
+use crate::boats::corners;
 use crate::seeded;
 use crate::sim::{GRAVITY, RAFT, Sim};
-
-fn corners(x: f32, y: f32, z: f32) -> Vec<Vec3> {
-    vec![Vec3::new(-x, y, -z), Vec3::new(x, y, -z), Vec3::new(-x, y, z), Vec3::new(x, y, z)]
-}
 
 fn tick(sim: &mut Sim, floaters: &Floaters) {
     let dt = sim.dt;

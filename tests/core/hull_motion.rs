@@ -16,14 +16,14 @@ use crate::sim::{GRAVITY, RAFT, Sim};
 
 const SPECIFIC_WEIGHT: f32 = 1000.0 * GRAVITY;
 
-pub struct Vessel {
+pub struct HullSim {
     pub sim: Sim,
     pub hull: Hull,
     pub drag: DragPreset,
     wake: Wake,
 }
 
-impl Vessel {
+impl HullSim {
     /// With the inertia of the box around it, and its origin at `height`.
     pub fn new(solid: Solid, relative_density: f32, height: f32, rate: u32) -> Self {
         let ((low, high), hull) = (solid.bounds(), Hull::new(solid).unwrap());
@@ -82,9 +82,9 @@ fn drafts_match_the_formulas_at_any_tick_rate() {
         let mut worst = 0.0f32;
         for (density, draft) in densities.into_iter().zip(drafts) {
             for rate in [30, 60, 120] {
-                let mut vessel = Vessel::new(solid.clone(), density, 0.55 - draft, rate);
-                vessel.run(40.0);
-                worst = worst.max((0.5 - vessel.sim.position.y - draft).abs());
+                let mut boat = HullSim::new(solid.clone(), density, 0.55 - draft, rate);
+                boat.run(40.0);
+                worst = worst.max((0.5 - boat.sim.position.y - draft).abs());
             }
         }
         println!("{name}: at most {:.2} mm off", 1000.0 * worst);
@@ -111,7 +111,7 @@ fn the_square_bar_finds_its_tilt_in_motion_and_by_solving() {
         let solved =
             with_floating(solid.clone(), density, |bar| bar.rest(Vec3::Y).unwrap().heel().to_degrees());
         assert_abs_diff_eq!(from_a_face(solved), tilt, epsilon = 0.1);
-        let mut bar = Vessel::new(solid, density, 0.5 - density, 60);
+        let mut bar = HullSim::new(solid, density, 0.5 - density, 60);
         bar.sim.body.rotation = Mat3::from_rotation_z(0.05);
         bar.run(90.0);
         assert_abs_diff_eq!(from_a_face(bar.sim.tilt_degrees()), tilt, epsilon = 0.5);
@@ -121,7 +121,7 @@ fn the_square_bar_finds_its_tilt_in_motion_and_by_solving() {
 #[test]
 fn a_load_heels_the_raft_as_the_formula_says() {
     for rate in [30, 60, 240] {
-        let mut raft = Vessel::new(Solid::cuboid(RAFT), 400.0 / 4800.0, 0.25, rate);
+        let mut raft = HullSim::new(Solid::cuboid(RAFT), 400.0 / 4800.0, 0.25, rate);
         raft.sim.load = (Vec3::NEG_Y * 80.0 * GRAVITY, Vec3::new(0.8, 0.3, 0.0));
         raft.run(15.0);
         assert_relative_eq!(raft.sim.tilt_degrees(), 1.458, max_relative = 0.005);
@@ -131,7 +131,7 @@ fn a_load_heels_the_raft_as_the_formula_says() {
 #[test]
 fn the_tank_test_sphere_bobs_with_the_measured_period_and_damping() {
     let bob = |added_mass: f64, rate| {
-        let mut sphere = Vessel::new(Solid::sphere(0.15), 0.5, 0.03, rate);
+        let mut sphere = HullSim::new(Solid::sphere(0.15), 0.5, 0.03, rate);
         (sphere.drag.added_mass, sphere.drag.slamming) = (added_mass, added_mass);
         let heights: Vec<f32> =
             sphere.sim.ticks(4.0).map(|_| (sphere.tick(), sphere.sim.position.y).1).collect();
@@ -150,16 +150,17 @@ fn the_tank_test_sphere_bobs_with_the_measured_period_and_damping() {
 }
 
 #[test]
-fn a_dense_cube_sinks_at_the_speed_of_its_drag_coefficient() {
-    let mut cube = Vessel::new(Solid::cuboid(Vec3::ONE), 2.0, 0.0, 120);
+fn the_calibration_of_pressure_drag_still_gives_a_cube_its_drag_coefficient() {
+    let mut cube = HullSim::new(Solid::cuboid(Vec3::ONE), 2.0, 0.0, 120);
     cube.run(8.0);
-    // (ρ_body − ρ) g V = ½ ρ C_d A v², with Hoerner's C_d of 1.05.
+    // (ρ_body − ρ) g V = ½ ρ C_d A v², with Hoerner's C_d of 1.05. The default drag was fitted to this
+    // case, so it shows only that the fit holds.
     assert_relative_eq!(-cube.sim.body.linear_velocity.y, (2.0 * GRAVITY / 1.05).sqrt(), max_relative = 0.05);
 }
 
 #[test]
 fn a_thin_plate_meets_the_friction_of_the_ittc_line() {
-    let mut plate = Vessel::new(Solid::cuboid(Vec3::new(0.001, 2.0, 10.0)), 1.0, -5.0, 240);
+    let mut plate = HullSim::new(Solid::cuboid(Vec3::new(0.001, 2.0, 10.0)), 1.0, -5.0, 240);
     (plate.drag.pressure_drag, plate.drag.added_mass, plate.drag.slamming) = (0.0, 0.0, 0.0);
     plate.sim.body.inertia = Inertia::of_box(1e5, Vec3::splat(10.0));
     plate.sim.body.linear_velocity = Vec3::NEG_Z * 10.0;
@@ -175,7 +176,7 @@ fn a_thin_plate_meets_the_friction_of_the_ittc_line() {
 fn a_one_kilogram_cube_lands_without_bouncing_and_rests_on_the_surface() {
     for rate in [15, 30, 60, 240] {
         for tilt in [0.0, 0.3] {
-            let mut cube = Vessel::new(Solid::cuboid(Vec3::ONE), 0.001, 2.5, rate);
+            let mut cube = HullSim::new(Solid::cuboid(Vec3::ONE), 0.001, 2.5, rate);
             cube.sim.body.rotation = Mat3::from_axis_angle(Vec3::new(0.6, 0.0, 0.8), tilt);
             cube.run(0.8);
             let highest =
@@ -193,7 +194,7 @@ fn a_long_hull_holds_its_course_and_resists_sliding_sideways() {
     let solid = Solid::enclosing(&wigley(size, 20)).unwrap();
     let launch = |velocity: Vec3| {
         let density = wigley_volume(size, 0.3) / wigley_volume(size, 0.6);
-        let mut boat = Vessel::new(solid.clone(), density, -0.3, 60);
+        let mut boat = HullSim::new(solid.clone(), density, -0.3, 60);
         (boat.sim.body.center_of_mass.y, boat.sim.body.linear_velocity) = (0.15, velocity);
         boat
     };
@@ -217,7 +218,7 @@ fn a_long_hull_holds_its_course_and_resists_sliding_sideways() {
 fn a_flat_hull_planes() {
     for (solid, keel) in [(skiff(), 0.0), (Solid::cuboid(RAFT), -0.3)] {
         let density = 0.4 / solid.whole().volume;
-        let mut boat = Vessel::new(solid, density, -keel - 0.07, 60);
+        let mut boat = HullSim::new(solid, density, -keel - 0.07, 60);
         for tick in boat.sim.ticks(20.0) {
             let thrust = (tick as f32 * 10.0).min(3000.0);
             boat.sim.load = (boat.sim.body.rotation.z_axis * -thrust, Vec3::new(0.0, keel, 2.0));
@@ -235,7 +236,7 @@ fn a_flat_hull_planes() {
 
 #[test]
 fn a_hull_drifts_with_a_river_and_rides_a_long_wave() {
-    let mut cube = Vessel::new(Solid::cuboid(Vec3::new(1.0, 0.5, 1.0)), 0.4, 0.05, 60);
+    let mut cube = HullSim::new(Solid::cuboid(Vec3::new(1.0, 0.5, 1.0)), 0.4, 0.05, 60);
     cube.sim.water.current = Vec3::X * 2.0;
     cube.run(25.0);
     assert_relative_eq!(cube.sim.body.linear_velocity.x, 2.0, max_relative = 0.01);
@@ -253,7 +254,7 @@ fn a_hull_drifts_with_a_river_and_rides_a_long_wave() {
 #[test]
 fn the_surface_is_clipped_as_a_wave_and_not_as_a_plane() {
     for (wavelength, waves) in [(40.0, 0.5), (20.0, 1.0), (13.333, 1.5), (10.0, 2.0)] {
-        let mut barge = Vessel::new(Solid::cuboid(Vec3::new(4.0, 2.0, 20.0)), 0.5, 0.0, 60);
+        let mut barge = HullSim::new(Solid::cuboid(Vec3::new(4.0, 2.0, 20.0)), 0.5, 0.0, 60);
         let wave = Wave { wavelength, amplitude: 0.5, direction: DVec2::Y, steepness: 0.0, phase: 0.0 };
         barge.sim.water.sea = Some(Arc::new(Sea::new([wave], 9.8)));
         let mean_height = 0.5 * (PI * waves).sin() / (PI * waves);
@@ -261,7 +262,7 @@ fn the_surface_is_clipped_as_a_wave_and_not_as_a_plane() {
     }
 }
 
-fn any_solid() -> impl Strategy<Value = Solid> {
+pub fn any_solid() -> impl Strategy<Value = Solid> {
     (0..5, -1.3f32..1.0, proptest::array::uniform3(0.25f32..1.0)).prop_map(|(kind, scale, proportions)| {
         let solid = match kind {
             0 => Solid::cuboid(Vec3::ONE),
@@ -274,7 +275,7 @@ fn any_solid() -> impl Strategy<Value = Solid> {
     })
 }
 
-fn vector(most: f32) -> impl Strategy<Value = Vec3> {
+pub fn vector(most: f32) -> impl Strategy<Value = Vec3> {
     proptest::array::uniform3(-most..most).prop_map(Vec3::from)
 }
 
@@ -284,12 +285,12 @@ proptest! {
     #[test]
     fn the_vector_clipper_agrees_with_the_plain_one(solid in any_solid(), turn in vector(3.0), height in -0.5f32..0.5) {
         let size = solid.span(Vec3::Y).1 - solid.span(Vec3::Y).0;
-        let mut vessel = Vessel::new(solid, 20.0, height * size, 240);
-        (vessel.drag.pressure_drag, vessel.sim.body.rotation) = (0.0, Mat3::from_quat(Quat::from_scaled_axis(turn)));
-        let (body, step) = (vessel.sim.body, vessel.measure());
-        let plain = vessel.hull.solid().below(body.rotation.row(1), -height * size);
-        let (lift, full) = (Vec3::Y * SPECIFIC_WEIGHT * plain.volume, SPECIFIC_WEIGHT * vessel.hull.whole().volume);
-        prop_assert!((step.volume - plain.volume).abs() <= 1e-4 * vessel.hull.whole().volume);
+        let mut boat = HullSim::new(solid, 20.0, height * size, 240);
+        (boat.drag.pressure_drag, boat.sim.body.rotation) = (0.0, Mat3::from_quat(Quat::from_scaled_axis(turn)));
+        let (body, step) = (boat.sim.body, boat.measure());
+        let plain = boat.hull.solid().below(body.rotation.row(1), -height * size);
+        let (lift, full) = (Vec3::Y * SPECIFIC_WEIGHT * plain.volume, SPECIFIC_WEIGHT * boat.hull.whole().volume);
+        prop_assert!((step.volume - plain.volume).abs() <= 1e-4 * boat.hull.whole().volume);
         prop_assert!(step.push.force.abs_diff_eq(lift, 1e-4 * full));
         prop_assert!(step.push.torque.abs_diff_eq(body.arm(plain.center).cross(lift), 1e-3 * full * size));
     }
@@ -304,16 +305,16 @@ proptest! {
     ) {
         let (low, high) = solid.bounds();
         let size = (high - low).max_element();
-        let mut vessel = Vessel::new(solid, 10f32.powf(density), height * size, rate);
-        let body = &mut vessel.sim.body;
+        let mut boat = HullSim::new(solid, 10f32.powf(density), height * size, rate);
+        let body = &mut boat.sim.body;
         body.rotation = Mat3::from_quat(Quat::from_scaled_axis(turn));
         (body.linear_velocity, body.angular_velocity) = (velocity * vigour.powi(2), spin * vigour.powi(2));
-        let (start, weight) = (vessel.energy(), vessel.sim.body.weight());
+        let (start, weight) = (boat.energy(), boat.sim.body.weight());
         // The stepping itself moves the energy by a little, in the air too.
         let slack = 0.02 * (start.abs() + weight * size);
-        for tick in vessel.sim.ticks(4.0) {
-            vessel.tick();
-            prop_assert!(vessel.energy() <= start + slack, "{} from {start} at tick {tick}, size {size}", vessel.energy());
+        for tick in boat.sim.ticks(4.0) {
+            boat.tick();
+            prop_assert!(boat.energy() <= start + slack, "{} from {start} at tick {tick}, size {size}", boat.energy());
         }
     }
 }

@@ -1,8 +1,11 @@
 //! Known answers and properties of the core, without Godot.
 
 mod allocation;
+mod boats;
 mod drag;
 mod drive;
+mod energy;
+mod fields;
 mod floaters;
 mod hull_motion;
 mod hull_shape;
@@ -11,7 +14,9 @@ mod net;
 mod released;
 mod rider;
 mod sim;
+mod sleep;
 mod splash;
+mod vessel;
 mod water;
 
 use proptest::test_runner::{Config, RngSeed};

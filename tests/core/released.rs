@@ -8,6 +8,7 @@ use buoyancy_core::Inertia;
 use buoyancy_core::drag::{DragPreset, add_water_drag};
 use buoyancy_core::floaters::{Floaters, LiftSettings};
 use buoyancy_core::net::{FORMAT_VERSION, PACKET_VERSION, Packet, SAVE_VERSION, Saved};
+use buoyancy_core::sim::{LiftModel, Simulation, Vessel};
 use buoyancy_core::water::{Sea, Water, Wind};
 use glam::{DVec2, Mat3, Vec3};
 
@@ -132,6 +133,22 @@ fn the_released_functions_move_floater_boats_as_they_did() {
                 add_water_drag(&mut step.push, body, damping, drag.axis_drag.as_vec3(), step.flow, dt);
             }
             sim.advance(step.push, damping);
+        });
+    }
+}
+
+#[test]
+fn a_vessel_moves_floater_boats_as_those_did() {
+    for voyage in VOYAGES {
+        let (mut sim, settings, drag) = voyage.start();
+        let mut vessel = Vessel::default();
+        vessel.set_lift(LiftModel::Floaters(Floaters::new(FLOATERS.into(), settings, &sim.body, sim.dt)));
+        vessel.set_drag(Arc::new(drag));
+        let mut boat = Simulation::new(vessel, sim.body, sim.position);
+        voyage.check(&mut sim, |sim| {
+            boat.tick(&mut sim.water, sim.dt);
+            sim.water.time += f64::from(sim.dt);
+            (sim.body, sim.position) = (boat.body, boat.position);
         });
     }
 }

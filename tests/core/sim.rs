@@ -1,9 +1,10 @@
-//! A rigid body stepped as both of Godot's engines step one: damping, forces, then movement.
+//! A body on one water, for tests that call a lift model directly.
 
 use buoyancy_core::drag::Damping;
+use buoyancy_core::sim::integrate;
 use buoyancy_core::water::Water;
 use buoyancy_core::{Body, Inertia, Push, WaterSample};
-use glam::{Mat3, Quat, Vec3};
+use glam::Vec3;
 
 pub const GRAVITY: f32 = 9.8;
 pub const RAFT: Vec3 = Vec3::new(2.0, 0.6, 4.0);
@@ -46,20 +47,9 @@ impl Sim {
     }
 
     pub fn advance(&mut self, mut push: Push, damping: Damping) {
-        let (body, dt) = (&mut self.body, self.dt);
-        push.add_at(body.arm(self.load.1), self.load.0);
-        let inertia = push.carried.unwrap_or(body.inertia);
-        body.linear_velocity *= (1.0 - damping.linear * dt).max(0.0);
-        body.angular_velocity *= (1.0 - damping.angular * dt).max(0.0);
-        body.linear_velocity += (body.gravity + push.force / inertia.mass) * dt;
-        body.angular_velocity +=
-            body.rotation * (inertia.inverse_tensor * (body.rotation.transpose() * push.torque)) * dt;
-
-        let center = self.position + body.rotation * body.center_of_mass + body.linear_velocity * dt;
-        let turned = Quat::from_scaled_axis(body.angular_velocity * dt) * Quat::from_mat3(&body.rotation);
-        body.rotation = Mat3::from_quat(turned.normalize());
-        self.position = center - body.rotation * body.center_of_mass;
-        self.water.time += f64::from(dt);
+        push.add_at(self.body.arm(self.load.1), self.load.0);
+        integrate(&mut self.body, &mut self.position, &push, damping, self.dt);
+        self.water.time += f64::from(self.dt);
     }
 
     pub fn tilt_degrees(&self) -> f32 {

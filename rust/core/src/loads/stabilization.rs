@@ -14,6 +14,9 @@ use crate::calibration::{SETTLING_TICKS, SKIPPING_LIMIT};
 /// explicit step with full damping just reaches its rest without passing it.
 const STEP_LIMIT: f32 = 0.5;
 
+/// Seconds: Godot's default step, and a little for rounding.
+const USUAL_STEP: f32 = 1.001 / 60.0;
+
 /// An upper bound on the stiffness of a body's lift, in any pose.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stiffness {
@@ -30,6 +33,8 @@ pub(crate) struct Stabilization {
     pub carried: Option<Inertia>,
     /// Seconds. Multiplied by a stiffness, it gives the damping that settles it.
     pub settling_time: f32,
+    /// The share of the carried mass that is there only because the step is longer than usual.
+    pub long_step_share: f32,
 }
 
 impl Stiffness {
@@ -55,7 +60,8 @@ impl Stiffness {
                 inverse_tensor: diagonal / turning.max(min_mass / own.mass).max(1.0),
             }
         });
-        Stabilization { carried, settling_time }
+        let usual_mass = (self.heave * USUAL_STEP * USUAL_STEP / STEP_LIMIT).max(min_mass).max(own.mass);
+        Stabilization { carried, settling_time, long_step_share: 1.0 - usual_mass / mass.max(usual_mass) }
     }
 }
 

@@ -30,7 +30,7 @@ const MAX_CORRECTION: f32 = 0.012;
 /// Metres of error that waves too short for the grid may cause. The correction cannot see those.
 const MAX_SHORT_WAVE_ERROR: f32 = 0.002;
 /// Metres of pressure head that may be lost by fading the waves with depth along a straight line.
-const MAX_FADING_ERROR: f32 = 0.005;
+const MAX_FADING_ERROR: f32 = 0.015;
 
 /// Fills `samples` and returns true, unless the patch is too large for these waves.
 pub(super) fn sample(water: &Water, query: &Query, samples: &mut [WaterSample]) -> bool {

@@ -8,6 +8,7 @@ mod buoyancy;
 mod face_dampers;
 mod friction;
 mod landing;
+mod long_steps;
 mod low_speed_drag;
 mod pressure_drag;
 mod settling;
@@ -102,6 +103,10 @@ impl HullState {
         let (inertia, damping) = (loads.inertia(), loads.damping());
         let mut slowed = damping.apply(motion, dt);
         slowed.linear *= (1.0 - drag.axis_drag.as_vec3() * dt).max(Vec3::ZERO);
+        if stabilization.long_step_share > 0.0 {
+            slowed = long_steps::undo_drag(motion, slowed, stabilization.long_step_share);
+            slowed = long_steps::turn_with_hull(slowed, to_body.y_axis, stabilization.long_step_share, dt);
+        }
         let last_inertia = mem::replace(&mut self.carried, stabilization.carried).unwrap_or(body.inertia);
         slowed = settling::pick_up_water(slowed, &last_inertia, &inertia);
         let low_speed_drag =
