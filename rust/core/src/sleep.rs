@@ -46,6 +46,11 @@ impl Stillness {
         self.seconds + dt >= STILL_TIME && self.is_at(position, rotation)
     }
 
+    /// Whether the last update began a new half second.
+    pub(crate) fn has_restarted(&self) -> bool {
+        self.seconds == 0.0
+    }
+
     fn is_at(&self, position: Vec3, rotation: Mat3) -> bool {
         position.abs_diff_eq(self.position, STILL_DISTANCE)
             && rotation.abs_diff_eq(self.rotation, STILL_ANGLE)

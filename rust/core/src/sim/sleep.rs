@@ -18,14 +18,19 @@ use crate::water::Samples;
 
 /// m/s of drift that rounding in a hull's forces can keep up for ever.
 const ROUNDING_SPEED: f32 = 1e-5;
+/// A rest may cut a glide short by this many metres, or by this share of its length.
+const LOST_DISTANCE: f32 = 5e-4;
+const LOST_SHARE: f32 = 0.05;
 /// m/s and radians a second that count as none, on a body that has been stopped.
 const NO_SPEED: f32 = 1e-9;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct SleepState {
     stillness: Stillness,
-    /// m/s of drift when the body was last found still.
-    last_drift: f32,
+    /// m/s of drift when the body was last found still, if it has stayed so.
+    last_drift: Option<f32>,
+    /// Where its present glide began.
+    glide_start: Option<Vec3>,
     rest: Option<Rest>,
     /// What was taken from the body when its rest began, in world axes.
     stopped_motion: Option<Twist>,
@@ -62,7 +67,7 @@ impl SleepState {
 
     pub fn wake(&mut self) {
         if self.rest.take().is_some() {
-            self.stillness = Stillness::default();
+            (self.stillness, self.glide_start) = Default::default();
         }
     }
 
@@ -78,7 +83,9 @@ impl SleepState {
             }
             self.wake();
         }
+        self.glide_start.get_or_insert(seen.probes.origin);
         let is_still = self.stillness.update(seen.probes.origin, seen.body.rotation, seen.dt);
+        self.last_drift.take_if(|_| self.stillness.has_restarted() && !is_still);
         if !(is_still && self.has_stopped_drifting(seen) && may_rest()) {
             return None;
         }
@@ -95,9 +102,15 @@ impl SleepState {
         let body = seen.body;
         let drift =
             body.linear_velocity.xz().length() + body.angular_velocity.y.abs() * seen.probes.extent.radius;
+        let slowing = self.last_drift.replace(drift).map_or(0.0, |last| last - drift);
+        if slowing < 0.0 {
+            // Something has pushed it.
+            self.glide_start = None;
+        }
+        let glided = self.glide_start.map_or(0.0, |start| start.xz().distance(seen.probes.origin.xz()));
         // A speed v that falls by Δv in the time T goes on for about v² T / Δv.
-        let slowing = std::mem::replace(&mut self.last_drift, drift) - drift;
-        drift <= ROUNDING_SPEED || drift * drift * STILL_TIME < slowing * STILL_DISTANCE
+        drift <= ROUNDING_SPEED
+            || drift * drift * STILL_TIME < slowing * LOST_DISTANCE.max(LOST_SHARE * glided)
     }
 }
 

@@ -12,10 +12,14 @@ use super::handle::Handle;
 use super::parts::PartList;
 use super::reader::Reader;
 use super::steps::StepWatch;
-use super::tick::{REFRESH_TICKS, Tick};
+use super::tick::Tick;
 use super::water_link::WaterLink;
 use super::writer::{Mode, Writer};
 use crate::problems::Problems;
+
+/// Seconds for which a body that has left the water is still kept awake. By then its fall has reset
+/// Godot Physics' own sleep timer.
+const MIN_FALL_TIME: f32 = 0.125;
 
 pub struct Driver {
     pub vessel: Vessel,
@@ -25,8 +29,8 @@ pub struct Driver {
     writer: Writer,
     parts: PartList,
     steps: StepWatch,
-    /// The last tick in which the body was wet.
-    wet_frame: u64,
+    /// Seconds since the body was last wet.
+    dry_time: f32,
     /// Metres from the origin to the farthest point that was sampled.
     radius: f32,
 }
@@ -56,7 +60,7 @@ impl Driver {
         world.workspace.set(Some(work));
 
         // Apply their sum, once.
-        self.apply(&step, &situation, tick);
+        self.apply(&step, &situation);
         Some(step)
     }
 
@@ -70,7 +74,7 @@ impl Driver {
             writer: Writer::default(),
             parts: PartList::default(),
             steps: StepWatch::new(world, &handle.node),
-            wet_frame: 0,
+            dry_time: 0.0,
             radius: 0.0,
             handle,
         }
@@ -207,21 +211,18 @@ impl Driver {
         situation
     }
 
-    fn apply(&mut self, step: &Step, situation: &Situation, tick: Tick) {
+    fn apply(&mut self, step: &Step, situation: &Situation) {
         if self.has_lift() {
             self.writer.switch_damping(&mut self.handle, step.damping);
         }
-        let Self { handle, reader, writer, wet_frame, .. } = self;
+        let Self { handle, reader, writer, dry_time, .. } = self;
         reader.has_stepped = matches!(step.drive, Drive::Push(_)) && !situation.is_held;
         match (step.drive, writer.mode()) {
             (Drive::Push(push), _) => {
+                let was_wet = step.immersion.wet || matches!(writer.mode(), Mode::Resting(_) | Mode::Asleep);
+                *dry_time = if was_wet { 0.0 } else { *dry_time + situation.dt };
                 writer.activate(handle);
-                if step.immersion.wet {
-                    *wet_frame = tick.frame;
-                }
-                // After a moment in the air, the fall has reset Godot Physics' own sleep timer.
-                let stays_awake = step.immersion.wet
-                    || (writer.is_kept_awake() && tick.frame <= *wet_frame + REFRESH_TICKS);
+                let stays_awake = was_wet || (writer.is_kept_awake() && *dry_time < MIN_FALL_TIME);
                 if stays_awake != writer.is_kept_awake() {
                     writer.keep_awake(handle, stays_awake);
                 }

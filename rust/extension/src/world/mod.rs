@@ -88,6 +88,7 @@ pub struct World {
     workspace: Cell<Option<Box<Workspace>>>,
     last_drag: RefCell<Arc<DragPreset>>,
     can_draw: OnceCell<bool>,
+    has_warned_long_steps: Cell<bool>,
 }
 
 impl World {
@@ -108,6 +109,11 @@ impl World {
     /// False in a headless run.
     pub fn can_draw(&self) -> bool {
         *self.can_draw.get_or_init(|| DisplayServer::singleton().get_name() != "headless")
+    }
+
+    /// True once, since the cause is the same for every body.
+    pub fn should_warn_long_steps(&self) -> bool {
+        !self.has_warned_long_steps.replace(true)
     }
 
     /// Bodies mostly come in runs with the same drag, which then share one copy.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use buoyancy_core::Body;
 use buoyancy_core::floaters::{Floaters, LiftSettings};
-use buoyancy_core::sim::{LiftModel, Step};
+use buoyancy_core::sim::{Drive, LiftModel, Step};
+use buoyancy_core::{Body, Push};
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
@@ -17,6 +17,9 @@ use crate::engine::nodes::defer;
 use crate::nodes::drag_preset::BuoyancyDragPreset;
 use crate::problems::Problems;
 use crate::world::{Driver, Sleeper, Tick, World};
+
+/// Seconds: a little over that of 15 ticks a second.
+const MAX_STEP: f64 = 0.07;
 
 pub struct Simulation {
     pub driver: Driver,
@@ -58,6 +61,17 @@ impl Simulation {
     /// Returns the step, and the body's origin.
     pub fn tick(&mut self, world: &World, tick: Tick, problems: &mut Problems) -> Option<(Step, Vec3)> {
         let step = self.driver.tick(world, tick, problems)?;
+        if tick.dt > MAX_STEP
+            && matches!(step.drive, Drive::Push(Push { carried: Some(_), .. }))
+            && world.should_warn_long_steps()
+        {
+            let text = format!(
+                "A physics step is {:.2} s long, and past {MAX_STEP:.2} s floating bodies answer forces too slowly. \
+                 Raise Engine.physics_ticks_per_second by as much as Engine.time_scale.",
+                tick.dt
+            );
+            problems.warn("long steps", text);
+        }
         self.is_suspended = self.is_turn_in(tick) && self.driver.needs_no_ticks(world, tick);
         if self.is_suspended {
             let (node, water) = (self.driver.node().clone(), self.driver.water.node());
