@@ -75,28 +75,59 @@ fn sleep_is_allowed_only_at_rest_or_aground() {
     assert_abs_diff_eq!(grounded_share(&floating, Vec3::Y, -0.28).unwrap(), 0.6, epsilon = 1e-4);
 }
 
+/// Drops a cube with four default floaters, and gives its state 20 s later and each floater's depth.
+fn drop_cube(mass: f32, size: f32, spread: f32, tilt: f32, rate: u32) -> (Sim, Vec<f32>) {
+    let mut sim = Sim::new(Inertia::of_box(mass, Vec3::splat(size)), 1.0 + spread * tilt.abs(), rate);
+    sim.body.rotation = Mat3::from_rotation_z(tilt);
+    let start = sim.position.y;
+    let floaters = Floaters::new(corners(spread, 0.0, spread), LiftSettings::default(), &sim.body, sim.dt);
+    for _ in sim.ticks(20.0) {
+        tick(&mut sim, &floaters);
+        assert!(sim.position.y < start, "it rose to {}", sim.position.y);
+    }
+    let depths = sim.sample(floaters.points()).1.iter().map(|sample| sample.depth).collect();
+    (sim, depths)
+}
+
+fn masses(powers: std::ops::Range<f32>) -> impl Strategy<Value = f32> {
+    powers.prop_map(|power| 10f32.powf(power))
+}
+
+fn rates() -> impl Strategy<Value = u32> {
+    prop::sample::select(vec![15, 30, 60, 120, 240])
+}
+
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn any_mass_comes_to_rest_at_the_formulas_depth(
-        mass in (-5.0f32..0.5).prop_map(|power| 10f32.powf(power)),
-        size in 0.05f32..2.0,
-        spread in 0.3f32..2.0,
-        tilt in -0.4f32..0.4,
-        rate in prop::sample::select(vec![15, 30, 60, 120, 240]),
+        mass in masses(-5.0..0.5), size in 0.05f32..2.0, spread in 0.3f32..2.0, rate in rates(),
     ) {
-        let mut sim = Sim::new(Inertia::of_box(mass, Vec3::splat(size)), 1.0 + spread * tilt.abs(), rate);
-        sim.body.rotation = Mat3::from_rotation_z(tilt);
-        let start = sim.position.y;
+        let (_, depths) = drop_cube(mass, size, spread, 0.0, rate);
+        prop_assert!(depths.iter().all(|depth| (depth - mass * GRAVITY / 80.0).abs() < 1e-3), "{depths:?}");
+    }
+
+    #[test]
+    fn an_ordinary_mass_that_lands_on_an_edge_comes_level_at_that_depth(
+        mass in masses(-0.7..0.5), size in 0.5f32..2.0, spread in 0.3f32..2.0, tilt in -0.4f32..0.4, rate in rates(),
+    ) {
+        let (_, depths) = drop_cube(mass, size, spread, tilt, rate);
+        prop_assert!(depths.iter().all(|depth| (depth - mass * GRAVITY / 80.0).abs() < 1e-3), "{depths:?}");
+    }
+
+    /// One that carries many times its mass in water is slow to tip, so it may still be on its edge.
+    #[test]
+    fn any_mass_that_lands_on_an_edge_is_held_up_and_tips_towards_level(
+        mass in masses(-5.0..0.5), size in 0.05f32..2.0, spread in 0.3f32..2.0, tilt in -0.4f32..0.4, rate in rates(),
+    ) {
+        let (mut sim, depths) = drop_cube(mass, size, spread, tilt, rate);
+        let mean = depths.iter().map(|depth| depth.max(0.0)).sum::<f32>() / 4.0;
+        // While it tips, the damping bears some of its weight.
+        prop_assert!(mean > 0.0 && mean < mass * GRAVITY / 80.0 + 1e-3, "{depths:?}");
         let floaters = Floaters::new(corners(spread, 0.0, spread), LiftSettings::default(), &sim.body, sim.dt);
-        for _ in sim.ticks(20.0) {
-            tick(&mut sim, &floaters);
-            prop_assert!(sim.position.y < start, "it rose to {}", sim.position.y);
-        }
-        // A body that carries a hundred times its mass in water is slow to tip off an edge.
-        let tips_in_time = 80.0 * sim.dt * sim.dt * (spread / size).max(1.0).powi(2) < 10.0 * mass;
-        let rest = if tips_in_time { 1e-3 } else { 1e-3 + spread };
-        prop_assert!((sim.position.y + mass * GRAVITY / 80.0).abs() < rest, "it ends at {}", sim.position.y);
+        let before = sim.tilt_degrees();
+        sim.ticks(5.0).for_each(|_| tick(&mut sim, &floaters));
+        prop_assert!(sim.tilt_degrees() < before.max(0.01), "from {before}° to {}°", sim.tilt_degrees());
     }
 }

@@ -1,5 +1,5 @@
 use buoyancy_core::net::*;
-use buoyancy_core::water::{Wave, Wind};
+use buoyancy_core::water::{Sea, Wave, WindWaves};
 use glam::{DVec2, Quat, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -185,8 +185,10 @@ fn version_1_of_saved_states_stays_readable() {
         &[1],
         &doubles(&[8.0, 0.2, 0.0, 1.0, 0.5, 3.0]),
     ];
-    let weather =
-        Weather { wind: Wind { speed: 5.0, direction: 0.5, spread: 1.0, seed: 3 }, current: position };
+    let weather = WaterConditions {
+        wind: WindWaves { speed: 5.0, direction: 0.5, spread: 1.0, seed: 3 },
+        current: position,
+    };
     let listed =
         vec![Wave { wavelength: 8.0, amplitude: 0.2, direction: DVec2::Y, steepness: 0.5, phase: 3.0 }];
     assert_eq!(
@@ -201,7 +203,7 @@ fn full_packet() -> Packet {
         Entry::Helm(1, Helm::new(0.5, -1.0)),
         Entry::Rider(2, Some(Seat::new(1, Vec3::ONE, 1.0, true))),
         Entry::Clock(3, WaterClock::fit(None, 5.0, 1.0, 2.0)),
-        Entry::Weather(3, Weather::default()),
+        Entry::Weather(3, WaterConditions::default()),
         Entry::Waves(3, vec![Wave::default()]),
     ];
     Packet { microseconds: 2_000_000, entries }
@@ -220,7 +222,7 @@ fn bad_packets_are_refused_with_their_cause() {
         Entry::Boat(1, state(&Kinematics { rotation: Quat::NAN, ..circling(0.0) })),
         Entry::Rider(1, Some(Seat::new(1, Vec3::INFINITY, 0.0, true))),
         Entry::Clock(1, WaterClock::fit(None, f64::NAN, 1.0, 0.0)),
-        Entry::Weather(1, Weather { current: Vec3::INFINITY, ..Weather::default() }),
+        Entry::Weather(1, WaterConditions { current: Vec3::INFINITY, ..WaterConditions::default() }),
         Entry::Waves(1, vec![Wave::default(); 65]),
     ] {
         assert_eq!(
@@ -230,38 +232,92 @@ fn bad_packets_are_refused_with_their_cause() {
     }
 }
 
+/// Does with the wind and the waves what a receiver does, and gives the height of that sea.
+fn height_of(weather: &WaterConditions, listed: &[Wave], time: f64) -> f64 {
+    let blended = WaterConditions::mix(&WaterConditions::default(), weather, 0.5);
+    let waves = blended.wind.waves(9.8).into_iter().chain(listed.iter().copied());
+    Sea::new(waves, 9.8).height(blended.current.as_dvec3().truncate(), time)
+}
+
+/// Does with each entry what a receiver does, and tells whether all that it would show is finite.
+fn shows_only_finite_values(packet: &Packet) -> bool {
+    let calm = WaterConditions::default();
+    packet.entries.iter().all(|entry| match entry {
+        Entry::Boat(_, heard) => {
+            let mut track = BoatTrack::default();
+            track.push(-1.0, state(&circling(0.0)));
+            track.push(packet.time(), *heard);
+            [0.5 * packet.time(), packet.time() + 9.0].into_iter().all(|time| {
+                let shown = track.show(time, 0.05).unwrap().0;
+                shown.position.is_finite() && shown.rotation.is_normalized()
+            })
+        }
+        Entry::Rider(_, seat) => {
+            let before = Some(Seat::new(1, Vec3::ONE, 0.0, true));
+            Seat::mix(&before, seat, 0.5).is_some_and(|seat| seat.place().distance(Vec3::ONE) < 2.0)
+        }
+        Entry::Clock(_, clock) => height_of(&calm, &[Wave::default()], clock.read(packet.time())).is_finite(),
+        Entry::Weather(_, weather) => height_of(weather, &[], packet.time()).is_finite(),
+        Entry::Waves(_, waves) => height_of(&calm, waves, packet.time()).is_finite(),
+        _ => true,
+    })
+}
+
+/// `bytes` with each extreme number written over each place in turn, as a single and as a double.
+fn with_extreme_numbers(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let singles =
+        [f32::NAN, f32::INFINITY, f32::MIN, f32::MIN_POSITIVE, 0.0].map(|x| x.to_le_bytes().to_vec());
+    let doubles =
+        [f64::NAN, f64::INFINITY, f64::MIN, f64::MIN_POSITIVE, 0.0].map(|x| x.to_le_bytes().to_vec());
+    singles.into_iter().chain(doubles).flat_map(move |number| {
+        (1..=bytes.len() - number.len())
+            .map(move |place| [&bytes[..place], &number, &bytes[place + number.len()..]].concat())
+    })
+}
+
+#[test]
+fn no_extreme_number_in_a_packet_reaches_what_is_shown() {
+    let bytes = full_packet().encode();
+    let accepted: Vec<_> =
+        with_extreme_numbers(&bytes).filter_map(|bytes| Packet::decode(&bytes).ok()).collect();
+    assert!(accepted.len() > 100, "only {} were tried", accepted.len());
+    for packet in accepted {
+        assert!(shows_only_finite_values(&packet), "{packet:?}");
+    }
+}
+
+#[test]
+fn no_extreme_number_in_a_saved_water_reaches_its_sea() {
+    let weather =
+        WaterConditions { wind: WindWaves { speed: 5.0, ..WindWaves::default() }, current: Vec3::X };
+    let water = SavedWater { time: 3.0, sea_origin: DVec2::ONE, weather, listed: vec![Wave::default()] };
+    let (bytes, mut tried) = (Saved::Water(water).encode(), 0);
+    for damaged in with_extreme_numbers(&bytes) {
+        if let Ok(Saved::Water(water)) = Saved::decode(&damaged) {
+            assert!(height_of(&water.weather, &water.listed, water.time).is_finite(), "{water:?}");
+            tried += 1;
+        }
+    }
+    assert!(tried > 100, "only {tried} were tried");
+}
+
 proptest! {
     #![proptest_config(seeded(5000))]
 
     #[test]
-    fn whatever_decodes_is_safe_to_show(damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4)) {
+    fn a_damaged_packet_is_refused_or_safe_to_show(damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4)) {
         let mut bytes = full_packet().encode();
         damage.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
-        let Ok(packet) = Packet::decode(&bytes) else { return Ok(()) };
-        for entry in &packet.entries {
-            match entry {
-                Entry::Boat(_, heard) => {
-                    let mut track = BoatTrack::default();
-                    track.push(-1.0, state(&circling(0.0)));
-                    track.push(packet.time(), *heard);
-                    for time in [0.5 * packet.time(), packet.time() + 9.0] {
-                        let shown = track.show(time, 0.05).unwrap().0;
-                        prop_assert!(shown.position.is_finite() && shown.rotation.is_normalized());
-                    }
-                }
-                Entry::Helm(_, helm) => prop_assert!(helm.values().iter().all(|value| value.abs() <= 1.0)),
-                Entry::Rider(_, Some(seat)) => prop_assert!(seat.place().abs().max_element() <= 1000.0),
-                Entry::Clock(_, clock) => prop_assert!(clock.read(packet.time()).is_finite()),
-                Entry::Weather(_, weather) => prop_assert!((0.0..=50.0).contains(&weather.wind.speed)),
-                _ => {}
-            }
-        }
+        prop_assert!(Packet::decode(&bytes).iter().all(shows_only_finite_values));
     }
 
     #[test]
-    fn noise_never_panics_or_decodes_to_something_unsound(noise in prop::collection::vec(any::<u8>(), 0..80)) {
-        let bytes = [&[FORMAT_VERSION], &noise[..]].concat();
-        prop_assert!(Packet::decode(&bytes).map_or(true, |packet| packet.entries.iter().all(Entry::is_sound)));
-        prop_assert!(!matches!(Saved::decode(&bytes), Ok(Saved::Body(body)) if !body.position.is_finite()));
+    fn noise_is_refused_or_reads_back_the_same(noise in prop::collection::vec(any::<u8>(), 0..80)) {
+        if let Ok(packet) = Packet::decode(&[&[PACKET_VERSION], &noise[..]].concat()) {
+            prop_assert_eq!(Packet::decode(&packet.encode()), Ok(packet));
+        }
+        if let Ok(saved) = Saved::decode(&[&[SAVE_VERSION], &noise[..]].concat()) {
+            prop_assert_eq!(Saved::decode(&saved.encode()), Ok(saved));
+        }
     }
 }

@@ -18,13 +18,30 @@ use xtask::godot::PHYSICS_ENGINES;
 
 type Case = Box<dyn FnOnce(&Stage) -> Result<()> + Send>;
 
+/// These also run on the library that ships. It has fewer of gdext's checks, so the use of a freed
+/// object, which is a message in a debug build, would be a crash there.
+const SHIPPED_SUITES: [&str; 3] = ["lifecycle", "strain", "threads"];
+
 /// One way to run the suites of one folder.
+#[derive(Clone)]
 struct Setting {
     folder: &'static str,
-    label: &'static str,
+    /// `None` is all of them.
+    suites: Option<&'static [&'static str]>,
+    label: String,
     /// The copy of the project that it runs in.
     project: String,
     arguments: Vec<&'static str>,
+}
+
+impl Setting {
+    fn new(folder: &'static str, label: &str, project: &str) -> Self {
+        Self { folder, suites: None, label: label.into(), project: project.into(), arguments: Vec::new() }
+    }
+
+    fn is_shipped(&self) -> bool {
+        self.project.ends_with("_shipped")
+    }
 }
 
 fn settings() -> Vec<Setting> {
@@ -32,26 +49,21 @@ fn settings() -> Vec<Setting> {
     let mut settings = Vec::new();
     for (physics, _) in PHYSICS_ENGINES {
         let arguments = vec!["--headless", "--fixed-fps", "60"];
-        let project = format!("{physics}_threaded");
-        settings.push(Setting {
-            folder: "headless",
-            label: physics,
-            project: physics.into(),
-            arguments: arguments.clone(),
-        });
-        settings.push(Setting { folder: "threaded", label: physics, project, arguments });
+        let headless = Setting { arguments, ..Setting::new("headless", physics, physics) };
+        let threaded =
+            Setting { folder: "threaded", project: format!("{physics}_threaded"), ..headless.clone() };
+        let label = format!("{physics}_shipped");
+        let shipped =
+            Setting { project: label.clone(), label, suites: Some(&SHIPPED_SUITES), ..headless.clone() };
+        settings.extend([headless, threaded, shipped]);
     }
     for (method, driver) in RENDERERS {
         let mut arguments = vec!["--rendering-method", method, "--rendering-driver", driver];
         arguments.extend(["--audio-driver", "Dummy", "--resolution", "320x180", "--fixed-fps", "60"]);
-        settings.push(Setting { folder: "rendered", label: method, project: jolt.into(), arguments });
+        settings.push(Setting { arguments, ..Setting::new("rendered", method, jolt) });
     }
-    settings.push(Setting {
-        folder: "editor",
-        label: "editor",
-        project: "editor".into(),
-        arguments: vec!["--headless", "--editor"],
-    });
+    let arguments = vec!["--headless", "--editor"];
+    settings.push(Setting { arguments, ..Setting::new("editor", "editor", "editor") });
     settings
 }
 
@@ -79,7 +91,12 @@ fn main() -> Result<ExitCode> {
         trials.push(Trial::test(name, move || run(&stage).map_err(|error| format!("{error:#}").into())));
     };
     for setting in settings().into_iter().map(Arc::new) {
-        for (suite, cases) in suites(setting.folder)? {
+        let mut suites = suites(setting.folder)?;
+        if let Some(chosen) = setting.suites {
+            suites.retain(|(suite, _)| chosen.contains(&suite.as_str()));
+            ensure!(suites.len() == chosen.len(), "one of {chosen:?} is missing");
+        }
+        for (suite, cases) in suites {
             for case in cases {
                 let (setting, script) = (Arc::clone(&setting), format!("{}/{suite}.gd", setting.folder));
                 let name = format!("{}::{suite}::{case}", setting.label);

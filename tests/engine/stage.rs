@@ -13,6 +13,7 @@ use tempfile::TempDir;
 use xtask::addon::{self, Profile};
 use xtask::files::{self, project_dir};
 use xtask::godot::{Godot, PHYSICS_ENGINES, choose_physics};
+use xtask::package::portable_library;
 
 use crate::display::Display;
 use crate::{Setting, verdict};
@@ -24,9 +25,12 @@ pub const RENDERERS: [(&str, &str); 3] =
 pub const TIME_LIMIT: Duration = Duration::from_secs(240);
 
 /// Everything is prepared on first use, so that listing or filtering tests needs no engine.
+#[derive(Default)]
 pub struct Stage {
     verbose: bool,
     projects: OnceLock<Result<(Godot, TempDir)>>,
+    /// Copies with the library that ships, which takes minutes to build.
+    shipped_projects: OnceLock<Result<()>>,
     display: OnceLock<Result<Display>>,
     /// Two editors in one project would trip over each other's caches.
     editor: Mutex<()>,
@@ -38,7 +42,7 @@ fn shared<T>(cell: &OnceLock<Result<T>>, prepare: impl FnOnce() -> Result<T>) ->
 
 impl Stage {
     pub fn new(verbose: bool) -> Self {
-        Self { verbose, projects: OnceLock::new(), display: OnceLock::new(), editor: Mutex::new(()) }
+        Self { verbose, ..Self::default() }
     }
 
     pub fn godot(&self) -> Result<&Godot> {
@@ -51,7 +55,12 @@ impl Stage {
 
     /// The command that runs one case. `script` is relative to the project's tests folder.
     pub fn command(&self, setting: &Setting, script: &str, case: &str) -> Result<Command> {
+        if setting.is_shipped() {
+            shared(&self.shipped_projects, || self.prepare_shipped())?;
+        }
         let mut command = self.godot()?.command(&self.project(&setting.project)?);
+        // Makes glibc overwrite freed memory, so that a late use of it crashes and does not pass by luck.
+        command.env("MALLOC_PERTURB_", "165");
         command.args(&setting.arguments).args(["res://tests/runner.tscn", "--"]);
         command.args([format!("res://tests/{script}"), format!("test_{case}")]);
         self.isolate(&mut command)?;
@@ -82,6 +91,16 @@ impl Stage {
             figures.for_each(|figure| println!("{} {case}: {figure}", setting.label));
         }
         verdict::judge(&log)
+    }
+
+    fn prepare_shipped(&self) -> Result<()> {
+        let library = portable_library(&self.project("")?)?;
+        for (physics, _) in PHYSICS_ENGINES {
+            let project = self.project(&format!("{physics}_shipped"))?;
+            files::copy_tree(&self.project(physics)?, &project, &["bin"])?;
+            files::copy(&library, &project.join(addon::ADDON_DIR).join(addon::library_path()))?;
+        }
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Finding and fetching Godot. Downloads come from a server of the test's own on loopback.
 
+mod layers;
+
 use std::io::{BufRead, BufReader, Cursor, Write};
 use std::net::TcpListener;
 use std::path::Path;

@@ -7,10 +7,10 @@ const Reference = preload("../support/reference_body.gd")
 const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
 ## Metres. Bodies that drifted into each other would time the engine's collisions.
 const SPACING = 12.0
-const ROUNDS = 12
+const ROUNDS = 8
 const ROUNDS_OF_MANY = 4
 ## Microseconds for which a case is sampled in each round.
-const TURN = 600_000
+const TURN = 300_000
 ## A whole cycle of the rarest thing that a body does.
 const TICKS = 64
 ## For each case: the kind of body, the water, and how many bodies.

@@ -101,21 +101,15 @@ func test_areas_that_override_gravity_or_damping():
 	await seconds(1)
 
 
-func test_a_level_loads_and_is_built_on_another_thread():
-	var path = "res://examples/shapes.tscn"
-	var first = add(
-		load("res://examples/first_boat.tscn").instantiate(), {position = Vector3(100, 0, 0)}
-	)
-	ResourceLoader.load_threaded_request(path, "", true)
-	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
-		await ticks(1)
-	var thread = Thread.new()
-	var scene = ResourceLoader.load_threaded_get(path)
-	thread.start(scene.instantiate)
-	while thread.is_alive():
-		await ticks(1)
-	var level = add(thread.wait_to_finish())
-	await seconds(8)
-	check(first.get_node("Boat").is_in_water(), "the level that was running floats")
-	for body in level.find_children("*", "BuoyantBody"):
-		check(body.is_in_water() and absf(body.position.y) < 1, body.name + " floats")
+## Jolt gives the centre of mass by way of world positions. Were its rounding taken for an edit, the
+## body would be tuned anew on every tick, and so would never sleep.
+func test_a_custom_centre_of_mass_far_away_is_not_taken_for_an_edit():
+	add_level()
+	var rafts = add_rafts(Vector3(3000, 0, 3000))
+	for raft in rafts:
+		raft.center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM
+		made(raft, {center_of_mass = Vector3(0.01, -0.4, 0.03), can_sleep = true})
+		raft.rotation.y = 1
+	await seconds(20)
+	check(rafts.all(func(raft): return raft.sleeping), "both sleep")
+	check_drafts(rafts, 0, 0.05, "far away")

@@ -55,6 +55,29 @@ func test_freeze_and_process_mode_give_no_jolt():
 	)
 
 
+func test_steps_that_the_server_skips_give_no_jolt():
+	var space = get_world_3d().space
+	for set_active in [
+		func(active): PhysicsServer3D.set_active(active),
+		func(active): PhysicsServer3D.space_set_active(space, active),
+	]:
+		await check_no_jolt(func(_body): set_active.call(false), func(_body): set_active.call(true))
+
+
+func test_steps_that_the_server_skips_store_up_no_thrust_or_weight():
+	add_level()
+	var boat = add_motor_boat()
+	add_walker(Vector3(0, 0.6, 0))
+	await seconds(5)
+	made(boat.get_node("Thruster"), {throttle = 1, spool_time = 0})
+	PhysicsServer3D.set_active(false)
+	await seconds(2)
+	PhysicsServer3D.set_active(true)
+	await ticks(2)
+	# At most three steps of 1,000 N on 400 kg.
+	check_between(boat.linear_velocity.length(), 0.04, 3 * 2.5 / 60, "its speed")
+
+
 func test_time_scale_gives_no_jolt():
 	for factor in [0.0, 0.2, 3.0]:
 		await check_no_jolt(

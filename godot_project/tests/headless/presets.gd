@@ -1,13 +1,23 @@
 extends "../support/case.gd"
 ## BuoyancyDragPreset.
 
-const NAMES = ["default", "crate", "buoy", "raft", "boat", "ship"]
+## The table in docs/floaters.md: linear, angular, and along the axes.
+const TABLE = {
+	default = [3.0, 1.0, Vector3.ZERO],
+	crate = [1.5, 2.0, Vector3(0, 1, 0)],
+	buoy = [0.6, 0.5, Vector3(1.5, 0, 1.5)],
+	raft = [0.5, 4.0, Vector3(0, 6, 0)],
+	boat = [0.1, 2.0, Vector3(3, 4, 0.2)],
+	ship = [0.02, 0.8, Vector3(1, 2, 0.03)],
+}
 
 
-func test_the_inspectors_files_are_the_builtins():
-	for each in NAMES:
+func test_the_inspectors_files_and_the_builtins_are_as_the_manual_says():
+	for each in TABLE:
 		var file = load("res://addons/buoyancy/presets/%s.tres" % each)
-		check_equal(file.to_json(), BuoyancyDragPreset.builtin(each).to_json(), each)
+		for preset in [file, BuoyancyDragPreset.builtin(each)]:
+			var values = [preset.underwater_drag, preset.underwater_angular_drag, preset.axis_drag]
+			check_equal(values, TABLE[each], each)
 	BuoyancyDragPreset.builtin("boat").air_drag = 9
 	check_equal(BuoyancyDragPreset.builtin("Boat").air_drag, 0.0, "a fresh copy's air drag")
 	expect_message(['no preset is named "yacht"', "crate, buoy"])

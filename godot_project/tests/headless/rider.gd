@@ -90,3 +90,41 @@ func test_a_rider_without_a_character_warns():
 	expect_message(["BoatRider", "not a CharacterBody3D"])
 	add(BoatRider.new())
 	await ticks(5)
+
+
+func test_a_boat_that_appears_beside_a_character_is_not_stopped_by_it():
+	add_block(Vector3(4, 1, 4), Vector3(0, -0.5, 0))
+	add_level(-5)
+	var walker = add_walker(Vector3.ZERO)
+	for wait in range(20, 28):
+		for is_new in [false, true]:
+			var boat = made(
+				make_body(), {mass = 1e4, gravity_scale = 0, position = Vector3(99, 1, 0)}
+			)
+			if not is_new:
+				add(boat)
+			await ticks(wait)
+			boat.position = walker.position + Vector3(1.2, 1, 0)
+			boat.linear_velocity = Vector3(-10, 0, 0)
+			if is_new:
+				add(boat)
+			await ticks(5)
+			check_near(boat.linear_velocity.x, -10.0, 0.1, "its speed")
+			boat.free()
+			walker.position = Vector3.ZERO
+
+
+func test_a_standing_character_notices_that_its_deck_has_gone():
+	add_level()
+	for wait in range(120, 128):
+		var raft = add_raft()
+		var walker = add_walker(Vector3(0, 0.6, 0))
+		await ticks(wait)
+		check(walker.get_node("Rider").get_boat() == raft, "it is aboard")
+		var pier = add_block(Vector3(1, 0.1, 1), walker.position + Vector3.DOWN * 0.05)
+		raft.collision_layer = 0
+		raft.collision_mask = 0
+		await ticks(10)
+		check(walker.get_node("Rider").get_boat() == null, "it stands on the pier")
+		for node in [raft, walker, pier]:
+			node.free()

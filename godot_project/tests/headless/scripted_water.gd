@@ -17,6 +17,18 @@ func flow(_point):
 func no_arguments():
 	return 1.0
 """
+## A stream on the side of +X, and a swell 60 m long that gives only its heights.
+const MOVING_WATERS = """extends Node
+var time = 0.0
+func _physics_process(delta):
+	time += delta
+func flat(_point):
+	return 0.0
+func stream(point):
+	return Vector3(0, 0, -3) if point.x > 0 else Vector3.ZERO
+func swell(point):
+	return 2 * cos(TAU / 60 * point.z - sqrt(9.8 * TAU / 60) * time)
+"""
 
 
 func add_ocean():
@@ -90,3 +102,44 @@ func test_a_method_without_a_node_warns():
 	var body = add_raft({water_height_method = &"height"})
 	await seconds(1)
 	check(body.is_in_water(), "it floats on the group's water meanwhile")
+
+
+func test_an_uneven_current_turns_floaters_and_hulls():
+	add(compile(MOVING_WATERS).new(), {name = "Ocean"})
+	var methods = {water_height_method = &"flat", water_velocity_method = &"stream"}
+	for model in [BuoyantBody.LIFT_FLOATERS, BuoyantBody.LIFT_HULL]:
+		var raft = add_raft(methods.merged({lift_model = model, water_height_node = ^"../Ocean"}))
+		raft.rotation.y = PI / 2
+		var turn = 0.0
+		for tick in 240:
+			await ticks(1)
+			turn += rad_to_deg(raft.angular_velocity.y) / 60
+		# The stream takes the end at +X towards -Z, which is anticlockwise from above.
+		check_between(turn, 30, 720, "the degrees turned in 4 s")
+		raft.free()
+
+
+func test_a_boat_stays_on_a_swell_that_gives_only_heights():
+	var ocean = add(compile(MOVING_WATERS).new(), {name = "Ocean"})
+	var settings = {water_height_node = ^"../Ocean", water_height_method = &"swell"}
+	var rafts = [BuoyantBody.LIFT_FLOATERS, BuoyantBody.LIFT_HULL].map(
+		func(model): return add_raft(settings.merged({lift_model = model, position = berth(2.25)}))
+	)
+	await seconds(3)
+	var miss = func(raft): return absf(raft.position.y - 0.25 - ocean.swell(raft.position))
+	var worst = await peak(20, func(): return rafts.map(miss).max())
+	check_between(worst, 0, 0.05, "the error in the draft of 0.05 m")
+
+
+func test_a_plain_node_that_sinks_takes_its_boats_along():
+	var level = add_level()
+	var rafts = [BuoyantBody.LIFT_FLOATERS, BuoyantBody.LIFT_HULL].map(
+		func(model): return add_raft({lift_model = model, position = berth(0.25)})
+	)
+	for tick in 600:
+		await ticks(1)
+		level.position.y -= minf(tick / 120.0, 1) * 2 / 60
+	for raft in rafts:
+		check_near(raft.linear_velocity.y, -2.0, 0.01, "its speed")
+		# The node moves in steps of 3 cm.
+		check_near(raft_draft(raft) + level.position.y, 0.05, 0.035, "its draft")

@@ -80,3 +80,77 @@ func test_a_sunken_body_sleeps_on_the_bottom():
 	body.rest_depth = 0.2
 	await seconds(10)
 	check_near(body.position.y, -0.2, 0.001, "its depth once it can float")
+
+
+## A 3,000 t box with a low centre of mass, afloat 2 km from the origin.
+func add_ship(can_sleep):
+	var size = Vector3(12, 8, 65)
+	var place = 10 * berth() + Vector3(0, 4 - 3000.0 / (size.x * size.z), 2100)
+	var ship = add_hull([box(size)], {mass = 3e6, position = place, can_sleep = can_sleep})
+	ship.center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM
+	ship.center_of_mass = Vector3(0, -1.6, 0)
+	add(BoatThruster.new(), {name = "Thruster", position = Vector3(0, -1.6, 32.5)}, ship)
+	return ship
+
+
+func test_a_ship_feels_the_least_push_of_any_kind_at_any_moment():
+	add_level()
+	var force = Vector3(0, 0, -1000)
+	# Each is called on every tick.
+	var pushes = {
+		thruster = func(ship): ship.get_node("Thruster").throttle = 1,
+		force = func(ship): ship.apply_central_force(force),
+		impulse = func(ship): ship.apply_central_impulse(force / 60),
+		deferred_force = func(ship): ship.apply_central_force.call_deferred(force),
+		constant_force = func(ship): ship.constant_force = force,
+		torque = func(ship): ship.apply_torque(Vector3(0, 2e4, 0)),
+		server = func(ship): PhysicsServer3D.body_apply_central_force(ship.get_rid(), force),
+	}
+	var motion = func(ship): return ship.linear_velocity.z + 20 * ship.angular_velocity.y
+	# From before the rest begins until the ship has long been asleep.
+	for wait in [20, 31, 45, 61, 62, 75, 91, 300]:
+		var pairs = {}
+		for kind in pushes:
+			pairs[kind] = [add_ship(false), add_ship(true)]
+		await ticks(wait)
+		check(wait < 300 or pairs.force[1].sleeping, "it sleeps")
+		for tick in 180:
+			for kind in pushes:
+				pairs[kind].map(pushes[kind])
+			await ticks(1)
+		for kind in pushes:
+			var share = motion.call(pairs[kind][1]) / motion.call(pairs[kind][0])
+			check_near(share, 1.0, 0.02, "its share of a %s after %d ticks" % [kind, wait])
+			pairs[kind].map(func(ship): ship.free())
+		_next_berth = 0
+
+
+func test_a_sleeper_sees_every_water_that_reaches_it():
+	var arrivals = {
+		new_water = func(_other): add_level(1),
+		rising_water = func(other): other.position.y = 1,
+		waves_from_below = func(other): other.waves = make_waves([[60.0, 2.0, Vector2.RIGHT]]),
+		moving_pool = func(_other): get_node("Pool").position.x = 0,
+		growing_pool = func(_other): get_node("Pool").size = Vector2(500, 500),
+	}
+	for kind in arrivals:
+		add_water({size = Vector2(50, 50)})
+		add_water({name = "Pool", size = Vector2(50, 50), position = Vector3(200, 1, 0)})
+		var other = add_water({position = Vector3(0, -1, 0)})
+		var raft = add_raft()
+		await seconds(4)
+		check(raft.sleeping, "it sleeps before " + kind)
+		arrivals[kind].call(other)
+		var rise = await peak(10, func(): return raft.position.y - 0.25)
+		check_between(rise, 0.9, 1.5, "its rise with " + kind)
+		clear()
+
+
+func test_it_does_not_doze_off_in_a_trough_under_a_calm_water():
+	add_water({size = Vector2(100, 100)})
+	add_water({waves = make_waves([[200.0, 1.0, Vector2.RIGHT]])})
+	var raft = add_raft({lift_model = BuoyantBody.LIFT_HULL})
+	# The wave's period is 11.3 s, and half of that is calm.
+	for i in 3:
+		var rise = await peak(12, func(): return raft.position.y - 0.25)
+		check_near(rise, 1.0, 0.1, "its rise on a crest")

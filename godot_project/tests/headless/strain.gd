@@ -63,6 +63,9 @@ func test_a_storm_launches_nothing_and_leaks_nothing():
 	check_between(highest, 0, wave_height, "the greatest height above the surface")
 	check_between(fastest, 0, sqrt(4 * GRAVITY * wave_height), "the greatest speed")
 	check_between((resident_bytes() - memory) / 1e6, -INF, 2, "the growth of memory, in MB")
+	# A gauge that cannot see a leak would pass the check above.
+	var leak = "leak".repeat(10_000_000).to_ascii_buffer()
+	check(resident_bytes() - memory > leak.size() / 2.0, "a leak would show")
 
 
 func test_random_meddling_causes_no_error_or_leak():

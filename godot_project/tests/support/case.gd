@@ -59,10 +59,18 @@ func allow_messages(parts):
 	print("ALLOW: ", " & ".join(parts))
 
 
-## Godot's own count would miss what Rust allocates. 0 where there is no /proc.
+## As the system counts them. Godot's own count would miss what Rust allocates.
 func resident_bytes():
-	var file = FileAccess.open("/proc/self/statm", FileAccess.READ)
-	var pages = file.get_line().split_floats(" ") if file else [0, 0, 0]
+	var output = []
+	var process = OS.get_process_id()
+	if OS.get_name() == "Windows":
+		var query = "(Get-Process -Id %d).PrivateMemorySize64" % process
+		OS.execute("powershell", ["-NoProfile", "-Command", query], output)
+		return int(output[0])
+	if OS.get_name() != "Linux":
+		OS.execute("ps", ["-o", "rss=", "-p", process], output)
+		return 1024 * int(output[0])
+	var pages = FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().split_floats(" ")
 	# Less the pages of files, which the system drops at will, and which could hide a leak.
 	return 4096 * int(pages[1] - pages[2])
 

@@ -3,11 +3,10 @@
 use buoyancy_core::Body;
 use buoyancy_core::drag::Damping;
 use buoyancy_core::sim::{Drive, LiftModel, Situation, Step, Vessel, Workspace};
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
-use super::World;
 use super::handle::Handle;
 use super::parts::PartList;
 use super::reader::Reader;
@@ -15,6 +14,7 @@ use super::steps::StepWatch;
 use super::tick::Tick;
 use super::water_link::WaterLink;
 use super::writer::{Mode, Writer};
+use super::{MAX_USUAL_MOVE, World};
 use crate::problems::Problems;
 
 /// Seconds for which a body that has left the water is still kept awake. By then its fall has reset
@@ -29,6 +29,7 @@ pub struct Driver {
     writer: Writer,
     parts: PartList,
     steps: StepWatch,
+    last_origin: Option<Vec3>,
     /// Seconds since the body was last wet.
     dry_time: f32,
     /// Metres from the origin to the farthest point that was sampled.
@@ -39,10 +40,11 @@ impl Driver {
     /// One tick, after [`Self::begin`]. `None` if the body is nowhere.
     pub fn tick(&mut self, world: &World, tick: Tick, problems: &mut Problems) -> Option<Step> {
         // Read the body, and where its parts are.
-        let basis = self.reader.read_pose(&self.handle)?;
+        let basis = self.read_pose(world, tick)?;
         let Reader { body, origin, .. } = &self.reader;
         self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
-        self.parts.place(basis, body.rotation, *origin, &mut self.vessel);
+        let is_refresh = tick.is_refresh_for(self.handle.id());
+        self.parts.place(basis, body.rotation, *origin, is_refresh, &mut self.vessel);
 
         // Sample the water at the points of the lift model and of every part.
         let mut work = world.workspace.take().unwrap_or_default();
@@ -74,6 +76,7 @@ impl Driver {
             writer: Writer::default(),
             parts: PartList::default(),
             steps: StepWatch::new(world, &handle.node),
+            last_origin: None,
             dry_time: 0.0,
             radius: 0.0,
             handle,
@@ -188,6 +191,15 @@ impl Driver {
 
     fn has_lift(&self) -> bool {
         !matches!(self.vessel.lift(), LiftModel::None)
+    }
+
+    fn read_pose(&mut self, world: &World, tick: Tick) -> Option<Mat3> {
+        let basis = self.reader.read_pose(&self.handle)?;
+        let origin = self.reader.origin;
+        if self.last_origin.replace(origin).is_none_or(|last| last.distance(origin) > MAX_USUAL_MOVE) {
+            world.sudden_move_frame.set(tick.frame);
+        }
+        Some(basis)
     }
 
     /// Reads what else this tick's step needs, and no more.

@@ -30,7 +30,7 @@ pub use parts::{Fitting, SharedPart};
 pub use scripted_water::WaterMethods;
 pub use sleeping::Sleeper;
 pub use steps::StepWatch;
-pub use tick::{Clock, Tick};
+pub use tick::{Clock, REFRESH_TICKS, Tick};
 pub use water_link::{WaterChoice, WaterLink};
 pub use waters::{WATER_GROUP, WaterNode, WaterRegistry};
 
@@ -39,6 +39,9 @@ use crate::render::{DryHulls, SurfaceAssets};
 use parts::PartRegistry;
 use sleeping::SleepingSet;
 use steps::StepCounters;
+
+/// Metres in one tick: 15 m/s at 60 ticks a second. A body that moves farther has moved suddenly.
+pub const MAX_USUAL_MOVE: f32 = 0.25;
 
 struct Shared {
     hulls: HullCache,
@@ -87,6 +90,8 @@ pub struct World {
     step_counters: StepCounters,
     workspace: Cell<Option<Box<Workspace>>>,
     last_drag: RefCell<Arc<DragPreset>>,
+    /// The last frame on which a body came into the scene or moved suddenly.
+    sudden_move_frame: Cell<u64>,
     can_draw: OnceCell<bool>,
     has_warned_long_steps: Cell<bool>,
 }
@@ -114,6 +119,12 @@ impl World {
     /// True once, since the cause is the same for every body.
     pub fn should_warn_long_steps(&self) -> bool {
         !self.has_warned_long_steps.replace(true)
+    }
+
+    /// Whether a body has just come or moved suddenly, so that it could be anywhere. It holds for a
+    /// second tick, since the physics server hears of a teleport only when the first ends.
+    pub fn has_sudden_move(&self, tick: Tick) -> bool {
+        tick.frame <= self.sudden_move_frame.get() + 1
     }
 
     /// Bodies mostly come in runs with the same drag, which then share one copy.

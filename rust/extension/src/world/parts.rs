@@ -26,6 +26,8 @@ pub struct SharedPart<P: ?Sized = dyn Part>(Arc<Mutex<PartSlot<P>>>);
 pub struct PartSlot<P: ?Sized> {
     /// What its loads came to on the last tick, in newtons along the world's axes.
     pub force: Vec3,
+    /// Set by a node that is its body's own child. Others are not told when a node above them moves.
+    pub has_moved: bool,
     pub part: P,
 }
 
@@ -106,6 +108,10 @@ impl Fitting {
         }
     }
 
+    fn may_have_moved(&self) -> bool {
+        std::mem::take(&mut self.part.lock().has_moved) || self.chain.len() > 1
+    }
+
     /// In metres along the body's axes. `pose` is the body's without its scale, and `scale` is that.
     fn placement(&self, pose: &Affine3A, scale: Mat3) -> Option<Affine3A> {
         let mut placement = Affine3A::IDENTITY;
@@ -113,7 +119,8 @@ impl Fitting {
         for node in &self.chain {
             placement = node.get_transform().glam() * placement;
             if node.is_set_as_top_level() {
-                outermost = pose.inverse();
+                // The body moves away from under it, and nothing tells of that.
+                (outermost, self.part.lock().has_moved) = (pose.inverse(), true);
                 break;
             }
         }
@@ -165,6 +172,7 @@ impl PartRegistry {
 pub(super) struct PartList {
     fittings: Option<Fittings>,
     revision: u64,
+    is_placed: bool,
 }
 
 impl PartList {
@@ -179,7 +187,7 @@ impl PartList {
         }
         let fittings = registry.by_body.borrow().get(&body).cloned();
         if fittings.as_ref().map(Rc::as_ptr) != self.fittings.as_ref().map(Rc::as_ptr) {
-            self.fittings = fittings;
+            (self.fittings, self.is_placed) = (fittings, false);
             vessel.clear_parts();
             for fitting in self.fittings.iter().flat_map(|fittings| fittings.values()) {
                 vessel.add_part(Box::new(fitting.part.clone()), Affine3A::IDENTITY);
@@ -187,12 +195,23 @@ impl PartList {
         }
     }
 
-    /// Moves each part to where its node is, in a body with that basis, rotation and origin.
-    pub fn place(&self, basis: Mat3, rotation: Mat3, origin: Vec3, vessel: &mut Vessel) {
+    /// Moves each part to where its node is, in a body with that basis, rotation and origin. Only a
+    /// refresh reads the nodes that say they have not moved.
+    pub fn place(
+        &mut self,
+        basis: Mat3,
+        rotation: Mat3,
+        origin: Vec3,
+        is_refresh: bool,
+        vessel: &mut Vessel,
+    ) {
         let Some(fittings) = &self.fittings else { return };
+        let reads_all = !std::mem::replace(&mut self.is_placed, true) || is_refresh;
         let (pose, scale) = (Affine3A::from_mat3_translation(rotation, origin), rotation.transpose() * basis);
         for (index, fitting) in fittings.values().enumerate() {
-            if let Some(placement) = fitting.placement(&pose, scale) {
+            if (fitting.may_have_moved() || reads_all)
+                && let Some(placement) = fitting.placement(&pose, scale)
+            {
                 vessel.place_part(index, placement);
             }
         }

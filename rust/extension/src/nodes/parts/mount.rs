@@ -45,6 +45,7 @@ pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
             N::ENTER_TREE | N::ENABLED | N::DISABLED | N::PAUSED | N::UNPAUSED if !in_editor() => {
                 on_main_thread(self, fit)
             }
+            N::LOCAL_TRANSFORM_CHANGED => self.mount().part.lock().has_moved = true,
             N::EXIT_TREE => on_main_thread(self, unfit),
             N::INTERNAL_PHYSICS_PROCESS => on_main_thread(self, |node, world| {
                 node.mount().body.iter().for_each(|body| world.step_plain_body(body));
@@ -114,6 +115,7 @@ fn fit<N: PartNode>(node: &mut N, world: &World) {
     let Some(body) = body else { return };
     let (id, body_id) = (this.instance_id(), body.instance_id());
     world.attach(body_id, id, Fitting::on_node(&node.mount().part, this.clone(), body_id, report_soon::<N>));
+    node.base_mut().set_notify_local_transform(true);
     // A BuoyantBody steps its own parts.
     this.set_physics_process_internal(!body.is_class("BuoyantBody"));
     node.mount_mut().body = Some(body);

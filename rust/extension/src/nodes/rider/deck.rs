@@ -1,7 +1,7 @@
 //! The rigid body under a character's feet: being carried by it, and pressing on it.
 
 use buoyancy_core::rider::{self, AIRBORNE_CARRY_TIME};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::{CharacterBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
@@ -20,6 +20,9 @@ use crate::world::{Tick, World};
 const TELEPORT: f32 = 3.0;
 /// Metres between two ticks that no walking explains.
 const JOINT_TELEPORT: f32 = 0.3;
+
+/// Metres along the deck, and up from it, that the feet may move before the floor is looked for again.
+const SAME_FOOTHOLD: Vec2 = Vec2::new(0.02, 0.002);
 
 /// A character during one tick.
 pub struct Stance {
@@ -44,6 +47,8 @@ pub struct Ride {
     /// The character's position after the last tick, and its upward speed while it was airborne.
     position: Vec3,
     falling: Option<f32>,
+    /// [`Deck::foothold`] when a query last found the deck under the feet.
+    found_at: Option<Vec3>,
     /// The user's `platform_floor_layers`, while the engine's own carrying is switched off.
     platform_layers: Option<u32>,
 }
@@ -169,7 +174,7 @@ impl Ride {
             self.lift_weight(world);
             self.falling = Some(character.get_velocity().y);
             self.fly(character, stance);
-        } else if let Some(floor) = floor_under(character).filter(|floor| is_in_place(floor)) {
+        } else if let Some(floor) = self.find_floor(character, stance) {
             self.stand(world, character, &floor, stance, problems);
         } else if !was_teleported {
             self.lift_weight(world);
@@ -217,6 +222,27 @@ impl Ride {
         self.on_boat.lift(world);
     }
 
+    /// The query costs as much as the controller's whole move, so a character that stands still on
+    /// its deck makes it only on a refresh.
+    fn find_floor(
+        &mut self,
+        character: &mut Gd<CharacterBody3D>,
+        stance: &Stance,
+    ) -> Option<Gd<RigidBody3D>> {
+        let has_stayed = self.deck.as_ref().zip(self.found_at).is_some_and(|(deck, found_at)| {
+            let moved = stance.feet - deck.pose.transform_point3(found_at);
+            deck.airborne == 0.0
+                && !deck.was_teleported
+                && moved.with_y(0.0).length() <= SAME_FOOTHOLD.x
+                && moved.y.abs() <= SAME_FOOTHOLD.y
+        });
+        let is_known = has_stayed && !stance.tick.is_refresh_for(character.instance_id());
+        is_known.then(|| self.deck_node()).flatten().or_else(|| {
+            self.found_at = None;
+            floor_under(character).filter(|floor| is_in_place(floor))
+        })
+    }
+
     fn fly(&mut self, character: &mut Gd<CharacterBody3D>, stance: &Stance) {
         let (feet, water_depth, dt) = (stance.feet, stance.water_depth, stance.tick.dt as f32);
         let Some(deck) = &mut self.deck else { return };
@@ -249,6 +275,7 @@ impl Ride {
         });
         let pose = floor.get_global_transform().glam();
         let foothold = pose.matrix3.inverse() * (feet - Vec3::from(pose.translation));
+        self.found_at.get_or_insert(foothold);
         self.deck = Some(Deck {
             node: floor.instance_id(),
             pose,

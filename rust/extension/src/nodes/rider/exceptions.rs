@@ -4,21 +4,13 @@
 //! deck. So collision exceptions are added for the physics step alone, and removed before any
 //! script runs. Layers stay as they are, and areas and rays see the character as usual.
 
-use godot::classes::{CharacterBody3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, SphereShape3D};
+use godot::classes::{CharacterBody3D, PhysicsServer3D};
 use godot::prelude::*;
-
-use crate::nodes::body::BuoyantBody;
-use crate::world::reader::await_server;
-
-/// Metres around the character within which a boat could reach it in one step.
-const MARGIN: f32 = 1.0;
-const MAX_SHAPES: i32 = 128;
 
 #[derive(Default)]
 pub struct CollisionExceptions {
     /// The character, and the bodies that it is now kept from.
     added: Option<(Rid, Vec<Rid>)>,
-    query: Option<(Gd<PhysicsShapeQueryParameters3D>, Gd<SphereShape3D>)>,
     /// The exceptions that the user has made, which must stay.
     own: Vec<Rid>,
     /// Godot prints an error each time that a list with a freed body is read, so it is read no more.
@@ -26,10 +18,9 @@ pub struct CollisionExceptions {
 }
 
 impl CollisionExceptions {
-    /// Keeps the character from `bodies`, and from every BuoyantBody near `bounds`.
-    pub fn add(&mut self, character: &Gd<CharacterBody3D>, bounds: Aabb, mut bodies: Vec<Rid>) {
+    /// Keeps the character from `bodies`.
+    pub fn add(&mut self, character: &Gd<CharacterBody3D>, mut bodies: Vec<Rid>) {
         self.remove();
-        bodies.extend(self.boats_near(character, bounds));
         if bodies.is_empty() {
             return;
         }
@@ -60,28 +51,5 @@ impl CollisionExceptions {
                 PhysicsServer3D::singleton().body_remove_collision_exception(character, body);
             }
         }
-    }
-
-    fn boats_near(&mut self, character: &Gd<CharacterBody3D>, bounds: Aabb) -> Vec<Rid> {
-        let Some(mut space) = character.get_world_3d().and_then(|world| world.get_direct_space_state())
-        else {
-            return Vec::new();
-        };
-        let (query, sphere) = self.query.get_or_insert_with(|| {
-            let (mut query, sphere) = (PhysicsShapeQueryParameters3D::new_gd(), SphereShape3D::new_gd());
-            query.set_shape(&sphere);
-            (query, sphere)
-        });
-        let radius = (0.5 * bounds.size.length() + MARGIN).ceil();
-        if sphere.get_radius() != radius {
-            sphere.set_radius(radius);
-            await_server(character.get_rid());
-        }
-        query.set_transform(Transform3D::IDENTITY.translated(bounds.center()));
-        query.set_collision_mask(character.get_collision_mask());
-        let hits = space.intersect_shape_ex(&*query).max_results(MAX_SHAPES).done();
-        let boat =
-            |hit: VarDictionary| Some(hit.get("collider")?.try_to::<Gd<BuoyantBody>>().ok()?.get_rid());
-        hits.iter_shared().filter_map(boat).collect()
     }
 }

@@ -9,6 +9,7 @@ mod depth;
 mod exceptions;
 mod floor;
 mod load;
+mod nearby;
 mod placement;
 
 use buoyancy_core::rider::MASS;
@@ -28,6 +29,7 @@ use crate::world::{StepWatch, World};
 use deck::{Ride, Stance};
 use depth::DepthGauge;
 use exceptions::CollisionExceptions;
+use nearby::NearbyBoats;
 pub use placement::Placement;
 
 /// The group through which multiplayer finds the riders.
@@ -54,6 +56,7 @@ pub struct BoatRider {
     /// Where another peer says that it is. It is then put there, whatever its controller does.
     remote: Option<Placement>,
     exceptions: CollisionExceptions,
+    nearby: NearbyBoats,
     steps: Option<StepWatch>,
     depth_gauge: DepthGauge,
     water_depth: f32,
@@ -142,7 +145,7 @@ impl BoatRider {
     fn start(&mut self) {
         self.report(&self.setup_problems());
         self.character = self.parent_character();
-        self.bounds = None;
+        (self.bounds, self.nearby) = (None, NearbyBoats::default());
         let active = self.character.is_some();
         self.base_mut().set_physics_process_internal(active);
         if let Some((character, world)) = self.character.clone().zip(World::get()) {
@@ -210,14 +213,15 @@ impl BoatRider {
         let mut problems = Problems::default();
         let mass = problems.clamp(MASS, self.mass) as f32;
         let stance = Stance { mass, feet, water_depth, tick, may_push: steps.has_stepped(tick) };
-        let touched = match self.remote {
+        let mut touched = match self.remote {
             Some(placement) => self.ride.step_remote(world, &character, &placement, &stance),
             None => self.ride.step(world, &mut character, &stance, &mut problems),
         };
         if self.ride.deck_node().is_none() {
             self.ride.hand_back(&mut character);
         }
-        self.exceptions.add(&character, bounds, touched);
+        touched.extend(self.nearby.find(world, tick, &character, bounds));
+        self.exceptions.add(&character, touched);
         self.report(&problems);
     }
 
