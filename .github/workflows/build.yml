@@ -31,6 +31,9 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The core's API is compared with that of the released commit.
+          fetch-depth: 0
       - run: rustup update stable
       - name: Add both Mac targets
         if: runner.os == 'macOS'

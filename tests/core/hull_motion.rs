@@ -129,7 +129,7 @@ fn a_load_heels_the_raft_as_the_formula_says() {
 }
 
 #[test]
-fn the_tank_test_sphere_bobs_with_the_measured_period_and_damping() {
+fn the_calibration_of_wave_damping_still_fits_the_tank_test_sphere() {
     let bob = |added_mass: f64, rate| {
         let mut sphere = HullSim::new(Solid::sphere(0.15), 0.5, 0.03, rate);
         (sphere.drag.added_mass, sphere.drag.slamming) = (added_mass, added_mass);

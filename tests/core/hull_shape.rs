@@ -58,7 +58,7 @@ fn primitives_have_their_true_volumes() {
 fn smooth_hulls_from_1_to_300_m_are_within_3_percent() {
     for size in [Vec3::new(0.1, 0.0625, 1.0), BOAT, Vec3::new(30.0, 19.0, 300.0)] {
         let solid = derive(&wigley(size, 40));
-        assert_wigley(&solid, size, 1.0, 0.03);
+        assert_wigley(&solid, size, 1.0, 0.01);
         assert!(solid.is_hollow());
         assert_abs_diff_eq!(solid.below(Vec3::Y, 0.4 * size.y).center.x, 0.0, epsilon = 1e-5 * size.x);
     }
@@ -66,7 +66,7 @@ fn smooth_hulls_from_1_to_300_m_are_within_3_percent() {
 
 #[test]
 fn a_hull_of_100_000_triangles_is_reduced_to_the_budget() {
-    assert_wigley(&derive(&wigley(BOAT, 112)), BOAT, 1.0, 0.03);
+    assert_wigley(&derive(&wigley(BOAT, 112)), BOAT, 1.0, 0.01);
 }
 
 #[test]

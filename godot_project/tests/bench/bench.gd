@@ -7,12 +7,13 @@ const Reference = preload("../support/reference_body.gd")
 const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
 ## Metres. Bodies that drifted into each other would time the engine's collisions.
 const SPACING = 12.0
-const ROUNDS = 8
+const ROUNDS = 12
 const ROUNDS_OF_MANY = 4
 ## Microseconds for which a case is sampled in each round.
 const TURN = 300_000
 ## A whole cycle of the rarest thing that a body does.
 const TICKS = 64
+const CHARACTERS = ["character", "rider", "walking_character", "walking_rider"]
 ## For each case: the kind of body, the water, and how many bodies.
 const CASES = {
 	bare = ["bare", "flat", 1000],
@@ -26,6 +27,8 @@ const CASES = {
 	hull_waves = ["hull", "waves", 1000],
 	character = ["character", "waves", 100],
 	rider = ["rider", "waves", 100],
+	walking_character = ["walking_character", "waves", 100],
+	walking_rider = ["walking_rider", "waves", 100],
 	bare_asleep = ["bare", "asleep", 1000],
 	floaters_asleep = ["floaters", "asleep", 1000],
 	bare_many = ["bare", "flat", 10000],
@@ -77,9 +80,10 @@ func build(kind, water, count):
 	_water = add(BuoyancyWater.new(), {waves = CHOPPY if water == "waves" else null}, level)
 	for i in count:
 		var place = Vector3(SPACING * (i % 100), 0.1, SPACING * floori(i / 100.0))
-		add(make(kind, water), {mass = 400, position = place, can_sleep = water == "asleep"}, level)
-		if kind in ["character", "rider"]:
-			add_character(kind == "rider").reparent(level, false)
+		var body = make("boat" if kind in CHARACTERS else kind, water)
+		add(body, {mass = 400, position = place, can_sleep = water == "asleep"}, level)
+		if kind in CHARACTERS:
+			add_character(kind).reparent(level, false)
 	return level
 
 
@@ -108,9 +112,12 @@ func time(level, case):
 
 
 ## Without a rider it would shove its boat, so it is then on a layer that the boat ignores.
-func add_character(with_rider):
+func add_character(kind):
 	var character = add_walker(Vector3.ZERO)
-	if not with_rider:
+	if kind.begins_with("walking"):
+		# In a circle 0.2 m in radius.
+		made(character, {walk = Vector3(2, 0, 0), turn = 10.0})
+	if kind.ends_with("character"):
 		character.get_node("Rider").free()
 		character.collision_layer = 2
 	return character
@@ -127,7 +134,7 @@ func make(kind, water):
 			body = made(Reference.new(), {water = _water, floating_power = 4900})
 		"floaters", "loose":
 			body = made(BuoyantBody.new(), {floating_power = 4900})
-		"boat", "motor_boat", "character", "rider":
+		"boat", "motor_boat":
 			body = made(BuoyantBody.new(), {floating_power = 9800, drag_preset = _boat_drag})
 		"hull":
 			body = made(

@@ -110,6 +110,8 @@ func test_a_custom_centre_of_mass_far_away_is_not_taken_for_an_edit():
 		raft.center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM
 		made(raft, {center_of_mass = Vector3(0.01, -0.4, 0.03), can_sleep = true})
 		raft.rotation.y = 1
-	await seconds(20)
-	check(rafts.all(func(raft): return raft.sleeping), "both sleep")
+	# The hull glides for over a minute.
+	await seconds(120)
+	for raft in rafts:
+		check(raft.sleeping, "it sleeps")
 	check_drafts(rafts, 0, 0.05, "far away")

@@ -2,6 +2,9 @@ extends "../support/case.gd"
 ## Thrusters and rudders.
 
 const MODELS = [BuoyantBody.LIFT_FLOATERS, BuoyantBody.LIFT_HULL]
+## For each model, as released and as docs/boats.md gives them: m/s after 5 s, and the turning radius.
+const RELEASED_SPEEDS = [6.3, 3.8]
+const RELEASED_RADII = [8.5, 4.2]
 
 
 func speed_of(boat):
@@ -14,12 +17,15 @@ func test_a_default_boat_speeds_up_carves_a_turn_and_coasts():
 		var boat = add_motor_boat({lift_model = model})
 		boat.get_node("Thruster").throttle = 1.0
 		await seconds(5)
-		check_between(speed_of(boat), 3, 10, "the speed after 5 s")
+		check_near(speed_of(boat) / RELEASED_SPEEDS[model], 1.0, 0.05, "the share of its speed")
 		await seconds(15)
 		check_between(absf(boat.position.x), 0, 0.1, "its stray from a straight line")
 		boat.get_node("Rudder").angle = 0.45
 		check_between(await peak(10, func(): return tilt_degrees(boat)), 0, 15, "its tilt")
-		check_between(speed_of(boat) / -boat.angular_velocity.y, 3, 20, "the radius, to starboard")
+		var radius = speed_of(boat) / -boat.angular_velocity.y
+		check_near(
+			radius / RELEASED_RADII[model], 1.0, 0.05, "the share of its radius, to starboard"
+		)
 		check_between(
 			rad_to_deg(boat.linear_velocity.angle_to(-boat.global_basis.z)),
 			0,
@@ -49,7 +55,7 @@ func test_speed_and_circle_do_not_depend_on_the_tick_rate():
 			await seconds(25)
 			figures.append(Vector2(speed, speed_of(boat) / boat.angular_velocity.y))
 			check_near(
-				figures[-1] / figures[0], Vector2.ONE, 0.03, "speed and radius over those at 60 Hz"
+				figures[-1] / figures[0], Vector2.ONE, 0.01, "speed and radius over those at 60 Hz"
 			)
 			boat.free()
 

@@ -41,7 +41,7 @@ func test_drafts_of_box_sphere_and_cylinder():
 				drafts[add_hull([row[0]], settings)] = row[2][density]
 		await seconds(40)
 		for body in drafts:
-			check_near(0.5 - body.position.y, drafts[body], 0.002, "the draft at %d Hz" % rate)
+			check_near(0.5 - body.position.y, drafts[body], 0.001, "the draft at %d Hz" % rate)
 			check_near(
 				body.get_submerged_volume() * 1000 / body.mass, 1.0, 0.01, "displaced over own mass"
 			)
@@ -53,8 +53,8 @@ func test_a_rider_heels_the_raft():
 	var raft = add_hull([box(RAFT_SIZE)], HULL_RAFT)
 	add_walker(Vector3(0.8, 0.6, 0))
 	await seconds(12)
-	check_near(raft_draft(raft), 0.06, 0.001, "the draft")
-	check_near(tilt_degrees(raft), 1.458, 0.03 * 1.458, "the heel")
+	check_near(raft_draft(raft), 0.06, 0.0001, "the draft")
+	check_near(tilt_degrees(raft), 1.458, 0.01, "the heel")
 
 
 func test_the_square_bar_finds_its_tilt():
@@ -69,7 +69,7 @@ func test_the_square_bar_finds_its_tilt():
 		tilts[add_hull([box(Vector3(1, 1, 8))], settings)] = row[1]
 	await seconds(120)
 	for bar in tilts:
-		check_near(45 - absf(fposmod(tilt_degrees(bar), 90) - 45), tilts[bar], 1.0, "the tilt")
+		check_near(45 - absf(fposmod(tilt_degrees(bar), 90) - 45), tilts[bar], 0.05, "the tilt")
 
 
 func test_the_tank_test_sphere():
@@ -83,9 +83,9 @@ func test_the_tank_test_sphere():
 		heights.append(sphere.position.y)
 		if heights[-2] > heights[-3] and heights[-2] >= heights[-1]:
 			peaks.append(heights.size() - 2)
-	check_between((peaks[3] - peaks[0]) / 720.0, 0.73, 0.81, "the period")
+	check_between((peaks[3] - peaks[0]) / 720.0, 0.76, 0.79, "the period")
 	var decrement = log(heights[peaks[0]] / heights[peaks[3]]) / 3
-	check_between(decrement / Vector2(TAU, decrement).length(), 0.05, 0.14, "the damping ratio")
+	check_between(decrement / Vector2(TAU, decrement).length(), 0.08, 0.105, "the damping ratio")
 
 
 func test_a_one_kilogram_cube_splashes_settles_and_sleeps():
@@ -240,16 +240,13 @@ func test_the_rest_pose_of_a_barge():
 	var barge = add_hull([box(Vector3(12, 8, 65))], {relative_density = 0.5, freeze = true})
 	var pose = barge.get_rest_pose()
 	check_near(pose.draft, 4.0, 0.001, "the draft")
-	check_near(pose.metacentric_height, 1.0, 0.005, "the metacentric height")
+	check_near(pose.metacentric_height, 1.0, 0.001, "the metacentric height")
 	check_near(pose.spare_load, 3.12e6, 100, "the spare load")
 	check_near(pose.transform.origin.y, 3.0, 0.001, "its height")
 	for row in [[10, 0.18175], [25, 0.56046], [30, 0.75]]:
 		var up = Vector3.UP.rotated(Vector3.BACK, deg_to_rad(row[0]))
 		check_near(
-			barge.get_center_of_buoyancy(Plane(up, 0)).slide(up).length(),
-			row[1],
-			0.01 * row[1],
-			"the arm"
+			barge.get_center_of_buoyancy(Plane(up, 0)).slide(up).length(), row[1], 0.001, "the arm"
 		)
 	barge.relative_density = 1.1
 	check(not barge.get_rest_pose().floats, "it sinks")

@@ -34,7 +34,7 @@ func test_a_late_joiner_sees_the_same_boat_on_the_same_sea():
 	)
 	check_between(misses.max(), 0, 0.05, "its error in height on the waves")
 	check_between(
-		(client.relay.downstream - sent) / 15.0, 0, 2500, "bytes a second, with a change of weather"
+		(client.relay.downstream - sent) / 15.0, 0, 2000, "bytes a second, with a change of weather"
 	)
 	check_near(
 		client.boat.linear_velocity.slide(Vector3.UP).length(), 5.0, 0.5, "its speed on the client"

@@ -57,7 +57,7 @@ func test_a_rider_keeps_their_footing_in_the_choppy_sea():
 		var creep = func():
 			airborne[0] += int(not walker.is_on_floor())
 			return (aboard(walker) - start).slide(Vector3.UP).length()
-		check_between(await peak(60, creep), 0, 0.05, "the creep")
+		check_between(await peak(60, creep), 0, 0.01, "the creep")
 		check_equal(airborne[0], 0, "ticks off the deck")
 		_speed = 0.0
 		walker.free()

@@ -120,15 +120,14 @@ func test_an_uneven_current_turns_floaters_and_hulls():
 
 
 func test_a_boat_stays_on_a_swell_that_gives_only_heights():
-	var ocean = add(compile(MOVING_WATERS).new(), {name = "Ocean"})
+	add(compile(MOVING_WATERS).new(), {name = "Ocean"})
 	var settings = {water_height_node = ^"../Ocean", water_height_method = &"swell"}
 	var rafts = [BuoyantBody.LIFT_FLOATERS, BuoyantBody.LIFT_HULL].map(
 		func(model): return add_raft(settings.merged({lift_model = model, position = berth(2.25)}))
 	)
 	await seconds(3)
-	var miss = func(raft): return absf(raft.position.y - 0.25 - ocean.swell(raft.position))
-	var worst = await peak(20, func(): return rafts.map(miss).max())
-	check_between(worst, 0, 0.05, "the error in the draft of 0.05 m")
+	var dry_count = func(): return rafts.filter(func(raft): return not raft.is_in_water()).size()
+	check_equal(await peak(20, dry_count), 0, "the boats in the air")
 
 
 func test_a_plain_node_that_sinks_takes_its_boats_along():

@@ -137,12 +137,13 @@ func test_a_sleeper_sees_every_water_that_reaches_it():
 		add_water({size = Vector2(50, 50)})
 		add_water({name = "Pool", size = Vector2(50, 50), position = Vector3(200, 1, 0)})
 		var other = add_water({position = Vector3(0, -1, 0)})
-		var raft = add_raft()
+		var raft = add_raft({rest_depth = 0.05})
 		await seconds(4)
 		check(raft.sleeping, "it sleeps before " + kind)
 		arrivals[kind].call(other)
 		var rise = await peak(10, func(): return raft.position.y - 0.25)
-		check_between(rise, 0.9, 1.5, "its rise with " + kind)
+		# Lift of three times its weight, over 1 m, could throw it 2 m further.
+		check_between(rise, 0.9, 3, "its rise with " + kind)
 		clear()
 
 
@@ -154,3 +155,17 @@ func test_it_does_not_doze_off_in_a_trough_under_a_calm_water():
 	for i in 3:
 		var rise = await peak(12, func(): return raft.position.y - 0.25)
 		check_near(rise, 1.0, 0.1, "its rise on a crest")
+
+
+func test_a_sleeper_that_is_thrown_up_does_not_hang_in_the_air():
+	add_level()
+	var crates = range(40).map(
+		func(_i): return add_crate({rest_depth = 0.1, position = berth(-0.1)})
+	)
+	await seconds(4)
+	check(crates.all(func(crate): return crate.sleeping), "all sleep")
+	for index in crates.size():
+		crates[index].apply_central_impulse(Vector3.UP * (1 + 0.1 * index))
+	await seconds(8)
+	for crate in crates:
+		check_near(crate.position.y, -0.1, 0.001, "its height")

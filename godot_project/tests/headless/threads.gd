@@ -66,7 +66,7 @@ func test_a_worker_sees_a_water_that_has_changed():
 	for change in changes:
 		var before = await on_worker(water.get_water_height.bind(point))
 		change.call()
-		await ticks(1)
+		await ticks(2)
 		var after = await on_worker(water.get_water_height.bind(point))
 		check(after != before, "the change shows")
 		check_equal(after, water.get_water_height(point), "the worker's height")
@@ -128,7 +128,7 @@ func test_a_sub_thread_group_warns_and_still_floats():
 	add_level()
 	var fleet = add(Node3D.new(), {name = "Fleet"})
 	fleet.process_thread_group = PROCESS_THREAD_GROUP_SUB_THREAD
-	expect_message(["Fleet/Crate", "Sub Thread"])
+	expect_message(["Fleet/Crate", "sub-thread process group", "Thread Group"])
 	var crate = add(make_body(), {name = "Crate", rest_depth = 0.2}, fleet)
 	await seconds(8)
 	check_near(crate.position.y, -0.2, 0.001, "its depth")

@@ -4,6 +4,8 @@ extends CharacterBody3D
 const JUMP_VELOCITY = 4.5
 
 var walk = Vector3.ZERO
+## Radians a second by which `walk` turns.
+var turn = 0.0
 var jump = false
 
 
@@ -13,6 +15,8 @@ func _physics_process(delta):
 	if jump and is_on_floor():
 		velocity.y = JUMP_VELOCITY
 		jump = false
+	if turn:
+		walk = walk.rotated(Vector3.UP, turn * delta)
 	velocity.x = walk.x
 	velocity.z = walk.z
 	move_and_slide()

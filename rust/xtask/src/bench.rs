@@ -24,7 +24,7 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
 /// Whole ticks over one another, then the cost of each thing.
-const ROWS: [Row; 19] = [
+const ROWS: [Row; 21] = [
     ("Four floaters on flat water, over a bare body", |t| t("floaters_flat") / t("bare")),
     ("A floater boat with thruster and rudder, over one without", |t| {
         t("motor_boat_waves") / t("boat_waves")
@@ -32,6 +32,7 @@ const ROWS: [Row; 19] = [
     ("A 200-triangle hull in waves, over the same on flat water", |t| t("hull_waves") / t("hull_flat")),
     ("That hull in waves, over a bare body", |t| t("hull_waves") / t("bare_model")),
     ("A character and its boat with a BoatRider, over without", |t| t("rider") / t("character")),
+    ("The same while it walks", |t| t("walking_rider") / t("walking_character")),
     ("A bare body, µs", |t| t("bare")),
     ("Four floaters in GDScript on flat water, added µs", |t| t("script_flat") - t("bare")),
     ("Four floaters on flat water, added µs", |t| t("floaters_flat") - t("bare")),
@@ -39,7 +40,8 @@ const ROWS: [Row; 19] = [
     ("A thruster and a rudder, added µs", |t| t("motor_boat_waves") - t("boat_waves")),
     ("The hull on flat water, added µs", |t| t("hull_flat") - t("bare_model")),
     ("The hull in waves, added µs", |t| t("hull_waves") - t("bare_model")),
-    ("A BoatRider, added µs", |t| t("rider") - t("character")),
+    ("A BoatRider that stands, added µs", |t| t("rider") - t("character")),
+    ("A BoatRider that walks, added µs", |t| t("walking_rider") - t("walking_character")),
     ("Floaters asleep, added µs", |t| t("floaters_asleep") - t("bare_asleep")),
     ("A bare body among 10,000, µs", |t| t("bare_many")),
     ("Floaters on flat water among 10,000, added µs", |t| t("floaters_many") - t("bare_many")),

@@ -17,9 +17,11 @@ use super::writer::{Mode, Writer};
 use super::{MAX_USUAL_MOVE, World};
 use crate::problems::Problems;
 
-/// Seconds for which a body that has left the water is still kept awake. By then its fall has reset
-/// Godot Physics' own sleep timer.
+/// Seconds for which a body that has left the water is still kept awake, once it has stopped rising.
+/// Godot Physics' own sleep timer stands still meanwhile, and would stop it at the top of its leap.
 const MIN_FALL_TIME: f32 = 0.125;
+/// m/s. Less is the trembling of a body that lies on something.
+const MIN_RISE_SPEED: f32 = 0.01;
 
 pub struct Driver {
     pub vessel: Vessel,
@@ -30,8 +32,8 @@ pub struct Driver {
     parts: PartList,
     steps: StepWatch,
     last_origin: Option<Vec3>,
-    /// Seconds since the body was last wet.
-    dry_time: f32,
+    /// Seconds since the body was last wet or rising.
+    fall_time: f32,
     /// Metres from the origin to the farthest point that was sampled.
     radius: f32,
 }
@@ -77,7 +79,7 @@ impl Driver {
             parts: PartList::default(),
             steps: StepWatch::new(world, &handle.node),
             last_origin: None,
-            dry_time: 0.0,
+            fall_time: 0.0,
             radius: 0.0,
             handle,
         }
@@ -196,8 +198,12 @@ impl Driver {
     fn read_pose(&mut self, world: &World, tick: Tick) -> Option<Mat3> {
         let basis = self.reader.read_pose(&self.handle)?;
         let origin = self.reader.origin;
-        if self.last_origin.replace(origin).is_none_or(|last| last.distance(origin) > MAX_USUAL_MOVE) {
+        let moved = self.last_origin.replace(origin).map(|last| origin - last);
+        if moved.is_none_or(|moved| moved.length() > MAX_USUAL_MOVE) {
             world.sudden_move_frame.set(tick.frame);
+        }
+        if moved.is_some_and(|moved| moved.y > MIN_RISE_SPEED * tick.dt as f32) {
+            self.fall_time = 0.0;
         }
         Some(basis)
     }
@@ -227,14 +233,14 @@ impl Driver {
         if self.has_lift() {
             self.writer.switch_damping(&mut self.handle, step.damping);
         }
-        let Self { handle, reader, writer, dry_time, .. } = self;
+        let Self { handle, reader, writer, fall_time, .. } = self;
         reader.has_stepped = matches!(step.drive, Drive::Push(_)) && !situation.is_held;
         match (step.drive, writer.mode()) {
             (Drive::Push(push), _) => {
                 let was_wet = step.immersion.wet || matches!(writer.mode(), Mode::Resting(_) | Mode::Asleep);
-                *dry_time = if was_wet { 0.0 } else { *dry_time + situation.dt };
+                *fall_time = if was_wet { 0.0 } else { *fall_time + situation.dt };
                 writer.activate(handle);
-                let stays_awake = was_wet || (writer.is_kept_awake() && *dry_time < MIN_FALL_TIME);
+                let stays_awake = was_wet || (writer.is_kept_awake() && *fall_time < MIN_FALL_TIME);
                 if stays_awake != writer.is_kept_awake() {
                     writer.keep_awake(handle, stays_awake);
                 }

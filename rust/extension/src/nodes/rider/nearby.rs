@@ -20,7 +20,7 @@ pub struct NearbyBoats {
     query: Option<(Gd<PhysicsShapeQueryParameters3D>, Gd<SphereShape3D>)>,
     /// The middle of the last search.
     center: Option<Vector3>,
-    boats: Vec<Rid>,
+    boats: Vec<(InstanceId, Rid)>,
 }
 
 impl NearbyBoats {
@@ -31,17 +31,17 @@ impl NearbyBoats {
         tick: Tick,
         character: &Gd<CharacterBody3D>,
         bounds: Aabb,
-    ) -> &[Rid] {
+    ) -> impl Iterator<Item = Rid> {
         if self.center.is_none_or(|center| center.distance_to(bounds.center()) > SLACK)
             || tick.is_refresh_for(character.instance_id())
             || world.has_sudden_move(tick)
         {
             (self.center, self.boats) = (Some(bounds.center()), self.search(character, bounds));
         }
-        &self.boats
+        self.boats.iter().filter(|(node, _)| node.lookup_validity()).map(|&(_, body)| body)
     }
 
-    fn search(&mut self, character: &Gd<CharacterBody3D>, bounds: Aabb) -> Vec<Rid> {
+    fn search(&mut self, character: &Gd<CharacterBody3D>, bounds: Aabb) -> Vec<(InstanceId, Rid)> {
         let Some(mut space) = character.get_world_3d().and_then(|world| world.get_direct_space_state())
         else {
             return Vec::new();
@@ -59,8 +59,7 @@ impl NearbyBoats {
         query.set_transform(Transform3D::IDENTITY.translated(bounds.center()));
         query.set_collision_mask(character.get_collision_mask());
         let hits = space.intersect_shape_ex(&*query).max_results(MAX_SHAPES).done();
-        let boat =
-            |hit: VarDictionary| Some(hit.get("collider")?.try_to::<Gd<BuoyantBody>>().ok()?.get_rid());
-        hits.iter_shared().filter_map(boat).collect()
+        let boat = |hit: VarDictionary| hit.get("collider")?.try_to::<Gd<BuoyantBody>>().ok();
+        hits.iter_shared().filter_map(boat).map(|boat| (boat.instance_id(), boat.get_rid())).collect()
     }
 }

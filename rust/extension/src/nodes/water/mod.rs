@@ -95,6 +95,8 @@ impl INode3D for BuoyancyWater {
         match what {
             N::ENTER_TREE | N::EXTENSION_RELOADED => self.start(),
             N::UNPAUSED if !Engine::singleton().is_in_physics_frame() => self.clock.skip_to_now(),
+            // For workers, which may not read the node. No tick would do it in a pause.
+            N::TRANSFORM_CHANGED => self.on_main_thread(|water, _| water.read_placement()),
             N::EXIT_WORLD => self.surface = None,
             N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|water, _| water.advance()),
             // Frames stop coming in a pause, when the water may still be shown or hidden.
@@ -271,6 +273,7 @@ impl BuoyancyWater {
         self.report(&problems);
         let mut node = self.base_mut();
         node.add_to_group(WATER_GROUP);
+        node.set_notify_transform(true);
         node.set_process_internal(true);
         node.set_physics_process_internal(!in_editor());
         invalidate_registry();
@@ -281,10 +284,15 @@ impl BuoyancyWater {
     fn advance(&mut self) {
         let node = self.to_gd();
         if world::can_read(&node) {
-            self.placement =
-                if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
+            self.read_placement();
             self.clock.count_tick(&node, self.current.glam());
         }
+    }
+
+    fn read_placement(&mut self) {
+        let node = self.to_gd();
+        self.placement =
+            if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
     }
 
     /// The water between two ticks. Interpolated bodies are shown a tick behind, and it with them.
