@@ -52,6 +52,20 @@ pub fn living<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
     Gd::<T>::try_from_instance_id(id).ok().filter(|node| node.upcast_ref().is_inside_tree())
 }
 
+/// A node that may be freed at any time. It is quicker than [`living`], which must check the class.
+pub struct WeakNode<T: GodotClass>(Gd<T>);
+
+impl<T: Inherits<Node>> WeakNode<T> {
+    pub fn new(node: Gd<T>) -> Self {
+        Self(node)
+    }
+
+    /// The node, unless it has been freed or has left the tree.
+    pub fn get(&self) -> Option<Gd<T>> {
+        (self.0.is_instance_valid() && self.0.upcast_ref().is_inside_tree()).then(|| self.0.clone())
+    }
+}
+
 /// The node, and then each of its ancestors.
 fn lineage(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(Some(node.clone()), |node| node.get_parent())

@@ -45,8 +45,9 @@ impl Driver {
         let basis = self.read_pose(world, tick)?;
         let Reader { body, origin, .. } = &self.reader;
         self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
-        let is_refresh = tick.is_refresh_for(self.handle.id());
-        self.parts.place(basis, body.rotation, *origin, is_refresh, &mut self.vessel);
+        if self.parts.may_have_moved(&world.parts, self.handle.id(), tick) {
+            self.parts.place(basis, body.rotation, *origin, &mut self.vessel);
+        }
 
         // Sample the water at the points of the lift model and of every part.
         let mut work = world.workspace.take().unwrap_or_default();

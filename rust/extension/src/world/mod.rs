@@ -148,6 +148,11 @@ impl World {
         }
     }
 
+    /// Makes `body` read its parts' places on its next tick.
+    pub fn note_part_moved(&self, body: InstanceId) {
+        self.parts.note_move(body);
+    }
+
     /// Steps the parts of a body that is no BuoyantBody. Only the first call in a tick does anything.
     pub fn step_plain_body(&self, body: &Gd<RigidBody3D>) {
         let mut drivers = self.plain_bodies.borrow_mut();

@@ -4,7 +4,7 @@
 //! and the vessel's step never has to call a node.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -15,6 +15,7 @@ use buoyancy_core::thruster::Jet;
 use glam::{Affine3A, Mat3, Vec3};
 use godot::prelude::*;
 
+use super::tick::Tick;
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 
@@ -26,8 +27,6 @@ pub struct SharedPart<P: ?Sized = dyn Part>(Arc<Mutex<PartSlot<P>>>);
 pub struct PartSlot<P: ?Sized> {
     /// What its loads came to on the last tick, in newtons along the world's axes.
     pub force: Vec3,
-    /// Set by a node that is its body's own child. Others are not told when a node above them moves.
-    pub has_moved: bool,
     pub part: P,
 }
 
@@ -108,8 +107,10 @@ impl Fitting {
         }
     }
 
-    fn may_have_moved(&self) -> bool {
-        std::mem::take(&mut self.part.lock().has_moved) || self.chain.len() > 1
+    /// Whether its node hears of every move within the body. It is not told when a node between
+    /// them moves, or when the body moves away from under a top-level node.
+    fn hears_of_moves(&self) -> bool {
+        self.chain.len() <= 1 && !self.chain.iter().any(|node| node.is_set_as_top_level())
     }
 
     /// In metres along the body's axes. `pose` is the body's without its scale, and `scale` is that.
@@ -119,8 +120,7 @@ impl Fitting {
         for node in &self.chain {
             placement = node.get_transform().glam() * placement;
             if node.is_set_as_top_level() {
-                // The body moves away from under it, and nothing tells of that.
-                (outermost, self.part.lock().has_moved) = (pose.inverse(), true);
+                outermost = pose.inverse();
                 break;
             }
         }
@@ -139,6 +139,8 @@ pub(super) struct PartRegistry {
     by_body: RefCell<HashMap<InstanceId, Fittings>>,
     /// Counts the changes, so that a tick need not look its body up.
     revision: Cell<u64>,
+    /// The bodies on which a part has moved since their last tick.
+    moved: RefCell<HashSet<InstanceId>>,
 }
 
 impl PartRegistry {
@@ -158,8 +160,20 @@ impl PartRegistry {
         let left = fittings.len();
         if left == 0 {
             by_body.remove(&body);
+            self.take_move(body);
         }
         left
+    }
+
+    pub fn note_move(&self, body: InstanceId) {
+        if self.by_body.borrow().contains_key(&body) {
+            self.moved.borrow_mut().insert(body);
+        }
+    }
+
+    fn take_move(&self, body: InstanceId) -> bool {
+        let mut moved = self.moved.borrow_mut();
+        !moved.is_empty() && moved.remove(&body)
     }
 
     pub fn clear(&self) {
@@ -172,6 +186,7 @@ impl PartRegistry {
 pub(super) struct PartList {
     fittings: Option<Fittings>,
     revision: u64,
+    /// Whether the parts are where their nodes are, and any move would be told.
     is_placed: bool,
 }
 
@@ -195,26 +210,22 @@ impl PartList {
         }
     }
 
-    /// Moves each part to where its node is, in a body with that basis, rotation and origin. Only a
-    /// refresh reads the nodes that say they have not moved.
-    pub fn place(
-        &mut self,
-        basis: Mat3,
-        rotation: Mat3,
-        origin: Vec3,
-        is_refresh: bool,
-        vessel: &mut Vessel,
-    ) {
+    /// Whether the nodes' places must be read in this tick.
+    pub fn may_have_moved(&self, registry: &PartRegistry, body: InstanceId, tick: Tick) -> bool {
+        // A refresh catches a change of the body's scale.
+        !self.is_empty() && (registry.take_move(body) || !self.is_placed || tick.is_refresh_for(body))
+    }
+
+    /// Moves each part to where its node is, in a body with that basis, rotation and origin.
+    pub fn place(&mut self, basis: Mat3, rotation: Mat3, origin: Vec3, vessel: &mut Vessel) {
         let Some(fittings) = &self.fittings else { return };
-        let reads_all = !std::mem::replace(&mut self.is_placed, true) || is_refresh;
         let (pose, scale) = (Affine3A::from_mat3_translation(rotation, origin), rotation.transpose() * basis);
         for (index, fitting) in fittings.values().enumerate() {
-            if (fitting.may_have_moved() || reads_all)
-                && let Some(placement) = fitting.placement(&pose, scale)
-            {
+            if let Some(placement) = fitting.placement(&pose, scale) {
                 vessel.place_part(index, placement);
             }
         }
+        self.is_placed = fittings.values().all(Fitting::hears_of_moves);
     }
 
     pub fn tell_of_new_mass(&self) {

@@ -45,7 +45,9 @@ pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
             N::ENTER_TREE | N::ENABLED | N::DISABLED | N::PAUSED | N::UNPAUSED if !in_editor() => {
                 on_main_thread(self, fit)
             }
-            N::LOCAL_TRANSFORM_CHANGED => self.mount().part.lock().has_moved = true,
+            N::LOCAL_TRANSFORM_CHANGED => on_main_thread(self, |node, world| {
+                node.mount().body.iter().for_each(|body| world.note_part_moved(body.instance_id()));
+            }),
             N::EXIT_TREE => on_main_thread(self, unfit),
             N::INTERNAL_PHYSICS_PROCESS => on_main_thread(self, |node, world| {
                 node.mount().body.iter().for_each(|body| world.step_plain_body(body));

@@ -9,7 +9,7 @@ use super::floor::{FLOOR_REACH, boat_under, floor_under};
 use super::load::{Load, Pressure};
 use super::placement::Placement;
 use crate::engine::convert::{ToEngine, ToGlam};
-use crate::engine::nodes::living;
+use crate::engine::nodes::WeakNode;
 use crate::nodes::body::BuoyantBody;
 use crate::problems::Problems;
 use crate::world::reader::{arm_to, read_body};
@@ -40,7 +40,7 @@ pub struct Stance {
 pub struct Ride {
     deck: Option<Deck>,
     /// The floating body that bears the deck, which is usually the deck itself.
-    boat: Option<InstanceId>,
+    boat: Option<WeakNode<BuoyantBody>>,
     /// Its weight on the deck, and on the boat beneath a deck that is too light for all of it.
     on_deck: Load,
     on_boat: Load,
@@ -54,7 +54,7 @@ pub struct Ride {
 }
 
 struct Deck {
-    node: InstanceId,
+    node: WeakNode<RigidBody3D>,
     /// As of the last tick.
     pose: Affine3A,
     /// Where the feet last stood, in the deck's space.
@@ -88,11 +88,11 @@ impl Ride {
     }
 
     pub fn deck_node(&self) -> Option<Gd<RigidBody3D>> {
-        living(self.deck.as_ref()?.node)
+        self.deck.as_ref()?.node.get()
     }
 
     pub fn last_boat(&self) -> Option<Gd<BuoyantBody>> {
-        living(self.boat?)
+        self.boat.as_ref()?.get()
     }
 
     /// Moves the character as the deck has moved since the last tick. The engine's own platform
@@ -111,7 +111,7 @@ impl Ride {
         let position = transform.origin.glam();
         self.deck.take_if(|_| position.distance(self.position) > TELEPORT);
         let Some(deck) = &mut self.deck else { return };
-        let Some(node) = living::<RigidBody3D>(deck.node) else { return };
+        let Some(node) = deck.node.get() else { return };
         let pose = node.get_global_transform().glam();
         if mover == Mover::Script && pose == deck.pose {
             return;
@@ -194,7 +194,7 @@ impl Ride {
         placement: &Placement,
         stance: &Stance,
     ) -> Vec<Rid> {
-        (self.deck, self.boat) = (None, Some(placement.boat));
+        (self.deck, self.boat) = (None, placement.boat().map(WeakNode::new));
         let boat = placement.boat().map(Gd::upcast::<RigidBody3D>);
         self.on_boat.lift(world);
         match boat.as_ref().filter(|_| placement.standing) {
@@ -277,7 +277,7 @@ impl Ride {
         let foothold = pose.matrix3.inverse() * (feet - Vec3::from(pose.translation));
         self.found_at.get_or_insert(foothold);
         self.deck = Some(Deck {
-            node: floor.instance_id(),
+            node: WeakNode::new(floor.clone()),
             pose,
             foothold,
             shift: carried,
@@ -290,7 +290,7 @@ impl Ride {
             boat.instance_id() == floor.instance_id() && !tick.is_refresh_for(boat.instance_id())
         });
         let boat = known.or_else(|| boat_under(floor, feet));
-        self.boat = boat.as_ref().map(Gd::instance_id);
+        self.boat = boat.clone().map(WeakNode::new);
         let boat = boat.map(Gd::upcast::<RigidBody3D>).filter(|boat| !boat.is_freeze_enabled());
         let beneath = boat.as_ref().filter(|&boat| boat != floor && is_in_place(boat));
         // One body has one load from each rider, so the boat's goes before the deck's could take its place.
@@ -330,14 +330,15 @@ impl Ride {
         let mut touched = Vec::new();
         for index in 0..character.get_slide_collision_count() {
             let Some(hit) = character.get_slide_collision(index) else { continue };
-            let Some(node) = hit.get_collider().and_then(|node| node.try_cast::<RigidBody3D>().ok()) else {
+            let is_wall = hit.get_normal().y.abs() < character.get_floor_max_angle().cos();
+            let wall = is_wall.then(|| hit.get_collider()).flatten();
+            let Some(node) = wall.and_then(|node| node.try_cast::<RigidBody3D>().ok()) else {
                 continue;
             };
             if !(deck.is_some() || node.is_class("BuoyantBody")) || touched.contains(&node.get_rid()) {
                 continue;
             }
-            let is_wall = hit.get_normal().y.abs() < character.get_floor_max_angle().cos();
-            let Some(body) = read_body(&node).filter(|_| is_wall && is_in_place(&node)) else { continue };
+            let Some(body) = read_body(&node).filter(|_| is_in_place(&node)) else { continue };
             touched.push(node.get_rid());
             if Some(&node) != deck.as_ref() {
                 let (point, direction) =
