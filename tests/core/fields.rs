@@ -6,8 +6,8 @@ use std::sync::Arc;
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use buoyancy_core::hull::{Hull, Solid};
 use buoyancy_core::water::{
-    Edge, Extent, HeightField, HeightHistory, HeightSource, Query, Samples, Sea, Water, WaterField, Waters,
-    Wave,
+    Edge, Extent, HeightField, HeightHistory, HeightSource, Query, RiseSpeed, Samples, Sea, Water,
+    WaterField, Waters, Wave,
 };
 use glam::{Affine3A, DVec2, Mat3, Quat, Vec2, Vec3};
 use proptest::prelude::*;
@@ -75,15 +75,38 @@ fn heights_alone_give_the_vertical_speed_even_to_a_moving_body() {
                 &points,
             );
             if tick > 30 {
-                // Smoothing delays it by 0.04 s, and taking turns by up to 3.5 ticks more. The speed swings
-                // by 2.03 m/s at up to 2.06 rad/s.
+                // Smoothing delays it by 0.02 s, taking turns by up to 3.5 ticks, and waiting for a
+                // second change by 3 more. The speed swings by 2.03 m/s at up to 2.06 rad/s.
                 assert_abs_diff_eq!(
                     samples.points[0].velocity.y,
                     -2.0 * frequency * angle(origin).cos(),
-                    epsilon = 2.03 * 2.06 * (0.04 + 3.5 * DT)
+                    epsilon = 2.03 * 2.06 * (0.02 + 6.5 * DT)
                 );
             }
         }
+    }
+}
+
+/// The speed on each tick of a surface that has `height(tick)`.
+fn rise_speeds(height: impl Fn(i32) -> f32) -> Vec<f32> {
+    let mut speed = RiseSpeed::default();
+    (0..120).map(|tick| (speed.update(height(tick) - height(tick - 1), DT, DT), speed.get()).1).collect()
+}
+
+#[test]
+fn a_jump_a_spike_or_a_flicker_of_the_surface_is_no_speed() {
+    let shapes: [fn(i32) -> bool; 3] = [|tick| tick >= 9, |tick| tick == 9, |tick| tick % 2 == 0];
+    for is_high in shapes {
+        assert_eq!(rise_speeds(|tick| if is_high(tick) { 0.15 } else { 0.0 }), [0.0; 120]);
+    }
+}
+
+#[test]
+fn a_surface_that_moves_once_a_frame_has_its_mean_speed_until_it_stops() {
+    for ticks_a_frame in 1..=4 {
+        let speeds = rise_speeds(|tick| (tick.min(60) / ticks_a_frame * ticks_a_frame) as f32 * 2.0 * DT);
+        speeds[30..60].iter().for_each(|&speed| assert_abs_diff_eq!(speed, 2.0, epsilon = 0.01));
+        assert_eq!(speeds[119], 0.0);
     }
 }
 

@@ -2,7 +2,7 @@ extends "../support/case.gd"
 ## Thrusters and rudders.
 
 const MODELS = [BuoyantBody.LIFT_FLOATERS, BuoyantBody.LIFT_HULL]
-## For each model, as released and as docs/boats.md gives them: m/s after 5 s, and the turning radius.
+## For each model, as released: m/s after 5 s, and the turning radius. docs/boats.md gives them.
 const RELEASED_SPEEDS = [6.3, 3.8]
 const RELEASED_RADII = [8.5, 4.2]
 

@@ -148,3 +148,11 @@ func test_a_part_that_is_turned_acts_so_on_the_next_tick():
 		for thruster in [own, nested]:
 			var thrust = 10 * Vector3.FORWARD.rotated(Vector3.UP, angle)
 			check_near(thruster.get_force(), thrust, 0.001, "the thrust")
+
+
+func test_a_boat_on_floaters_warns_as_soon_as_long_steps_spoil_its_steering():
+	add_level()
+	expect_message(["A physics step is 0.05 s long", "past 0.04 s"])
+	add_motor_boat().get_node("Thruster").throttle = 1
+	Engine.time_scale = 3
+	await seconds(1)

@@ -128,3 +128,19 @@ func test_a_standing_character_notices_that_its_deck_has_gone():
 		check(walker.get_node("Rider").get_boat() == null, "it stands on the pier")
 		for node in [raft, walker, pier]:
 			node.free()
+
+
+func test_a_character_that_turns_solid_inside_a_deck_does_not_push_it_down():
+	add_level()
+	for wait in range(20, 28):
+		var raft = add_raft({can_sleep = false})
+		var walker = made(
+			add_walker(Vector3(0, 0.35, 0)), {collision_layer = 0, collision_mask = 0}
+		)
+		walker.set_physics_process(false)
+		await ticks(wait)
+		made(walker, {collision_layer = 1, collision_mask = 1})
+		var dip = await peak(0.3, func(): return absf(raft.position.y - 0.25))
+		check_between(dip, 0, 0.001, "the dip")
+		raft.free()
+		walker.free()

@@ -130,8 +130,26 @@ func test_a_boat_stays_on_a_swell_that_gives_only_heights():
 	check_equal(await peak(20, dry_count), 0, "the boats in the air")
 
 
-func test_a_plain_node_that_sinks_takes_its_boats_along():
-	var level = add_level()
+func test_a_water_that_sinks_takes_its_boats_along():
+	await check_ebb(add_level())
+	await check_ebb(add_water())
+
+
+func test_a_water_that_jumps_with_its_boat_gives_no_kick():
+	for water in [add_level(), add_water({position = Vector3(0, -9, 0)})]:
+		var raft = add_raft({lift_model = BuoyantBody.LIFT_HULL, can_sleep = false})
+		water.position.y = 0
+		for jump in [0.05, 0.15, -0.15]:
+			await seconds(1)
+			position.y += jump
+			check_between(
+				await peak(1, func(): return raft.linear_velocity.length()), 0, 0.01, "the kick"
+			)
+		raft.free()
+		water.free()
+
+
+func check_ebb(level):
 	var rafts = [BuoyantBody.LIFT_FLOATERS, BuoyantBody.LIFT_HULL].map(
 		func(model): return add_raft({lift_model = model, position = berth(0.25)})
 	)
@@ -142,3 +160,4 @@ func test_a_plain_node_that_sinks_takes_its_boats_along():
 		check_near(raft.linear_velocity.y, -2.0, 0.01, "its speed")
 		# The node moves in steps of 3 cm.
 		check_near(raft_draft(raft) + level.position.y, 0.05, 0.035, "its draft")
+	clear()

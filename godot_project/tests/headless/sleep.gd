@@ -169,3 +169,14 @@ func test_a_sleeper_that_is_thrown_up_does_not_hang_in_the_air():
 	await seconds(8)
 	for crate in crates:
 		check_near(crate.position.y, -0.1, 0.001, "its height")
+
+
+func test_a_sleeper_that_is_disabled_but_kept_active_has_its_weight():
+	add_level()
+	var raft = add_raft({disable_mode = CollisionObject3D.DISABLE_MODE_KEEP_ACTIVE})
+	await seconds(3)
+	check(raft.sleeping, "it sleeps")
+	raft.process_mode = PROCESS_MODE_DISABLED
+	raft.position.y = 30
+	await seconds(1)
+	check(raft.position.y < 28, "it falls")

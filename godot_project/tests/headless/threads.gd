@@ -72,6 +72,16 @@ func test_a_worker_sees_a_water_that_has_changed():
 		check_equal(after, water.get_water_height(point), "the worker's height")
 
 
+func test_a_worker_that_asks_before_the_waters_tick_gets_that_ticks_sea():
+	var water = add_water({waves = CHOPPY})
+	for is_paused in [false, true]:
+		get_tree().paused = is_paused
+		await ticks(3)
+		var thread = Thread.new()
+		thread.start(water.get_water_height.bind(Vector3.ONE))
+		check_equal(thread.wait_to_finish(), water.get_water_height(Vector3.ONE), "its height")
+
+
 func test_a_worker_reads_the_waves_of_a_running_water():
 	var waves = CHOPPY.duplicate(true)
 	var speed = waves.wind_speed

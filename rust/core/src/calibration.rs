@@ -100,6 +100,6 @@ pub const PUSH_SHARE: f32 = 0.5;
 
 /// Seconds over which the vertical speed that is derived from heights is smoothed.
 ///
-/// Chosen to bridge an ocean that moves once a frame at 30 frames a second. More hides coarser
-/// steps, but the speed then lags behind short waves.
-pub const RISE_SMOOTHING_TIME: f32 = 0.04;
+/// Chosen to even out an ocean whose frames are not in step with the ticks. More hides rougher
+/// heights, but the speed then lags behind short waves.
+pub const RISE_SMOOTHING_TIME: f32 = 0.02;

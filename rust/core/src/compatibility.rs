@@ -30,6 +30,11 @@ pub struct FloaterStep {
 }
 
 impl Floaters {
+    /// The released name of [`Self::needs_settling`].
+    pub fn needs_steadying(&self) -> bool {
+        self.needs_settling()
+    }
+
     /// One tick. `water` holds a sample for each of [`Self::points`].
     pub fn step(&self, body: &Body, water: &[WaterSample], dt: f32) -> FloaterStep {
         let mut loads = Loads::new(body, dt);

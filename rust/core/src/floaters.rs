@@ -51,7 +51,8 @@ impl Floaters {
         let is_in_water = wet_count > 0;
         loads.set_damping(drag.damping(is_in_water));
 
-        if is_in_water && self.needs_steadying() {
+        // An addition for bodies so light that these springs would make them skip over the surface.
+        if is_in_water && self.needs_settling() {
             self.add_settling(water, loads);
         }
         wet_count

@@ -74,7 +74,7 @@ pub struct Reporter {
 }
 
 impl Reporter {
-    pub fn tell_of(&mut self, node: &Node, problems: &Problems) {
+    pub fn report_for(&mut self, node: &Node, problems: &Problems) {
         self.tell(problems, || describe(node));
     }
 

@@ -10,7 +10,7 @@ use crate::spatial::Twist;
 impl Floaters {
     /// Whether the body is so light for its lift that a tick adds to the plain model. Only then
     /// does it read the body's velocity.
-    pub fn needs_steadying(&self) -> bool {
+    pub fn needs_settling(&self) -> bool {
         self.stabilization.settling_time > 0.0
     }
 

@@ -16,7 +16,7 @@ pub struct Weight {
     pub feet: Vec3,
     /// The rider's own gravity, in world axes. `None` takes the body's.
     pub gravity: Option<Vec3>,
-    /// m/s at which the rider has just met the deck, or 0. The next tick takes it.
+    /// m/s at which the rider has just met the deck, or 0. The next tick uses it and sets it to 0.
     pub landing_speed: f32,
     footing: Footing,
     force: Vec3,

@@ -73,7 +73,7 @@ impl LiftModel {
     pub(super) fn reads_velocity(&self, drag: &DragPreset) -> bool {
         match self {
             Self::None => false,
-            Self::Floaters(floaters) => floaters.needs_steadying() || drag.axis_drag.max_element() > 0.0,
+            Self::Floaters(floaters) => floaters.needs_settling() || drag.axis_drag.max_element() > 0.0,
             Self::Hull(_) => true,
         }
     }

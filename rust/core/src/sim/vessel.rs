@@ -193,6 +193,7 @@ impl Vessel {
         assert_eq!(probes.of_parts.len(), self.parts.len(), "the probes are another vessel's");
         debug_assert!(dt > 0.0 && body.inertia.mass > 0.0);
 
+        // A body at rest gets no loads at all.
         if self.immersion.wet {
             let parts = &self.parts;
             let may_rest = || may_sleep && !is_held && parts.iter().all(|fitted| fitted.part.allows_sleep());
@@ -205,13 +206,16 @@ impl Vessel {
             }
         }
 
+        // The lift model. A force on a dry hull is the braking of a very light one that is about to land.
         loads.reset(body, dt);
         self.immersion = self.lift.add_loads(&mut self.hull_state, samples, &self.drag, loads);
         let is_braked = !self.immersion.wet && loads.forces().linear != Vec3::ZERO;
+        // A rest has just ended, so the motion that it stopped is given back.
         if let Some(motion) = self.sleep.take_stopped_motion() {
             loads.add_velocity_change(motion.rotated(body.rotation.transpose()));
         }
 
+        // The parts. All are prepared first, so that every rudder sees every propeller's jet.
         let context = |placement: &Affine3A, index: usize| PartContext {
             body,
             axes: body.rotation * glam::Mat3::from(placement.matrix3),
@@ -229,6 +233,8 @@ impl Vessel {
             fitted.part.add_loads(&context(&fitted.placement, index), jets, loads);
         }
 
+        // One solve. The lift model's share is the sum, with the weight of carried water put back and the
+        // parts' forces taken off.
         let push = loads.solve(is_held);
         let mut water_force = push.force + body.gravity * (loads.inertia().mass - body.inertia.mass);
         for (fitted, &force) in self.parts.iter_mut().zip(loads.part_forces()) {
@@ -236,6 +242,7 @@ impl Vessel {
             water_force -= force;
         }
 
+        // A splash has the speed that the body came with, before any braking.
         let approach = std::mem::replace(&mut self.before_braking, is_braked.then(|| body.twist()));
         let points = self.lift.points();
         let splash = self.splashes.update(points, &samples.points[..points.len()], dt, || {

@@ -13,33 +13,56 @@ use crate::WaterSample;
 use crate::calibration::RISE_SMOOTHING_TIME;
 
 /// Metres in a tick. A longer move is a teleport, after which old heights mean nothing.
-const TELEPORT: f32 = 10.0;
+const MAX_MOVE: f32 = 10.0;
 /// m/s. A surface that rises or falls faster was put there, and did not flow there.
 const MAX_RISE_SPEED: f32 = 10.0;
 /// m/s below which a surface that has stopped counts as still, so that bodies can sleep on it.
-const MIN_RISE_SPEED: f32 = 1e-4;
+const STILL_SPEED: f32 = 1e-4;
+/// Seconds. An ocean that moves once a drawn frame stands still for the ticks between, and keeps its
+/// speed for this long.
+const MAX_FRAME_TIME: f32 = 0.06;
 /// Up to this many points are all asked for again on every tick.
 const FEW_POINTS: usize = 32;
 /// More take turns, and each is asked for again once in this many ticks.
 const TURNS: usize = 3;
 
 /// The vertical speed of a surface at one place.
+///
+/// A script may also *put* the surface somewhere else, and a boat must not be thrown by that. So a
+/// speed counts only as far as two changes in a row agree on it, which a jump, a spike and most noise
+/// do not.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct RiseSpeed(f32);
+pub struct RiseSpeed {
+    smoothed: f32,
+    /// m/s of the last change of height, and what that and the one before it agree on.
+    last: f32,
+    agreed: f32,
+    /// Seconds for which the height has been seen not to change.
+    unchanged_for: f32,
+}
 
 impl RiseSpeed {
     /// m/s.
     pub fn get(self) -> f32 {
-        self.0
+        self.smoothed
     }
 
     /// The surface has risen by `rise` metres in the last `dt` seconds. This is told once in every
     /// `interval` seconds.
     pub fn update(&mut self, rise: f32, dt: f32, interval: f32) {
-        let measured = Some(rise / dt).filter(|speed| speed.abs() <= MAX_RISE_SPEED).unwrap_or(0.0);
-        self.0 += (measured - self.0) * interval / (interval + RISE_SMOOTHING_TIME);
-        if measured == 0.0 && self.0.abs() < MIN_RISE_SPEED {
-            self.0 = 0.0;
+        if rise != 0.0 {
+            let measured = rise / (dt + std::mem::take(&mut self.unchanged_for));
+            let measured = if measured.abs() <= MAX_RISE_SPEED { measured } else { 0.0 };
+            let last = std::mem::replace(&mut self.last, measured);
+            self.agreed = measured.clamp(last.min(0.0), last.max(0.0));
+        } else if (self.unchanged_for + dt) * interval / dt <= MAX_FRAME_TIME {
+            self.unchanged_for += dt;
+        } else {
+            (self.last, self.agreed) = (0.0, 0.0);
+        }
+        self.smoothed += (self.agreed - self.smoothed) * interval / (interval + RISE_SMOOTHING_TIME);
+        if self.agreed == 0.0 && self.smoothed.abs() < STILL_SPEED {
+            self.smoothed = 0.0;
         }
     }
 }
@@ -95,7 +118,7 @@ impl<S: HeightSource> WaterField for HeightField<'_, S> {
 impl<S: HeightSource> HeightField<'_, S> {
     fn try_sample(&mut self, query: &Query, samples: &mut Samples) -> Option<()> {
         let HeightHistory { origin, points, ticks, asked, heights } = &mut *self.history;
-        if std::mem::replace(origin, query.origin).distance(query.origin) > TELEPORT {
+        if std::mem::replace(origin, query.origin).distance(query.origin) > MAX_MOVE {
             points.clear();
         }
         let count = query.offsets.len();

@@ -21,7 +21,7 @@ use crate::problems::Problems;
 /// Godot Physics' own sleep timer stands still meanwhile, and would stop it at the top of its leap.
 const MIN_FALL_TIME: f32 = 0.125;
 /// m/s. Less is the trembling of a body that lies on something.
-const MIN_RISE_SPEED: f32 = 0.01;
+const RISING_SPEED: f32 = 0.01;
 
 pub struct Driver {
     pub vessel: Vessel,
@@ -39,7 +39,8 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// One tick, after [`Self::begin`]. `None` if the body is nowhere.
+    /// One tick, after [`Self::begin`]. `None` if the body's position is not finite, or if a water
+    /// method has taken it out of the tree.
     pub fn tick(&mut self, world: &World, tick: Tick, problems: &mut Problems) -> Option<Step> {
         // Read the body, and where its parts are.
         let basis = self.read_pose(world, tick)?;
@@ -93,7 +94,7 @@ impl Driver {
             return self.steps.has_stepped(tick).then_some(tick);
         }
         if self.has_lift() {
-            self.writer.begin_timeless(&self.handle);
+            self.writer.stop_time(&self.handle);
             self.reader.has_stepped = false;
         }
         None
@@ -144,7 +145,7 @@ impl Driver {
         let has_changed = self.reader.refresh(&self.handle, self.writer.is_carrying());
         if self.reader.body.inertia.mass != mass {
             self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
-            self.parts.tell_of_new_mass();
+            self.parts.notify_of_new_mass();
         }
         // Setting the node's `can_sleep` would have ended the override.
         if self.writer.is_kept_awake() && self.writer.mode() == Mode::Active {
@@ -164,15 +165,15 @@ impl Driver {
         self.writer.set_damping(&mut self.handle, damping);
     }
 
-    /// Whether the body is asleep, and nothing but a change of some water could wake it unheard.
+    /// Whether the body is asleep on water that stays still unless it is edited.
     pub fn needs_no_ticks(&mut self, world: &World, tick: Tick) -> bool {
         self.writer.mode() == Mode::Asleep
-            && self.water.is_settled()
+            && self.water.is_resolved()
             && self.water.is_still_within(&world.waters, tick, self.reader.origin, self.radius)
     }
 
     /// For a body that has no ticks: whether a script has neither moved it nor changed its mass.
-    pub fn is_as_left(&self) -> bool {
+    pub fn has_same_mass_and_place(&self) -> bool {
         self.reader.has_same_mass(&self.handle) && self.reader.has_same_place(&self.handle)
     }
 
@@ -182,9 +183,11 @@ impl Driver {
         self.writer.activate(&self.handle);
     }
 
-    /// For a body that has left its space, as a disabled one does.
-    pub fn forget_space(&mut self) {
-        self.handle.state = None;
+    /// For a body that is disabled. It may leave its space, or stay in it and need its gravity.
+    pub fn disable(&mut self) {
+        self.vessel.wake();
+        self.writer.activate(&self.handle);
+        (self.handle.state, self.last_origin) = (None, None);
     }
 
     /// Leaves the body as its node's properties describe it.
@@ -192,18 +195,25 @@ impl Driver {
         self.writer.release(&self.handle);
     }
 
+    pub fn has_parts(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
     fn has_lift(&self) -> bool {
         !matches!(self.vessel.lift(), LiftModel::None)
     }
 
     fn read_pose(&mut self, world: &World, tick: Tick) -> Option<Mat3> {
+        let last_rotation = self.reader.body.rotation;
         let basis = self.reader.read_pose(&self.handle)?;
         let origin = self.reader.origin;
+        let has_swung =
+            !self.reader.body.rotation.abs_diff_eq(last_rotation, MAX_USUAL_MOVE / self.radius.max(1.0));
         let moved = self.last_origin.replace(origin).map(|last| origin - last);
-        if moved.is_none_or(|moved| moved.length() > MAX_USUAL_MOVE) {
+        if has_swung || moved.is_none_or(|moved| moved.length() > MAX_USUAL_MOVE) {
             world.sudden_move_frame.set(tick.frame);
         }
-        if moved.is_some_and(|moved| moved.y > MIN_RISE_SPEED * tick.dt as f32) {
+        if moved.is_some_and(|moved| moved.y > RISING_SPEED * tick.dt as f32) {
             self.fall_time = 0.0;
         }
         Some(basis)
@@ -219,7 +229,7 @@ impl Driver {
             let is_disturbed = match writer.mode() {
                 Mode::Resting(share) => !reader.had_gravity(handle, share),
                 Mode::Asleep => !reader.is_asleep(handle),
-                Mode::Active | Mode::Timeless => false,
+                Mode::Active | Mode::TimeStopped => false,
             };
             if is_disturbed {
                 vessel.wake();
@@ -251,7 +261,7 @@ impl Driver {
                     writer.push(handle, &reader.body, &push);
                 }
             }
-            (Drive::Rest { weight_share, stop }, Mode::Active | Mode::Timeless) => {
+            (Drive::Rest { weight_share, stop }, Mode::Active | Mode::TimeStopped) => {
                 writer.begin_rest(handle, weight_share, stop)
             }
             (Drive::Rest { .. }, Mode::Resting(_)) if reader.is_asleep(handle) => {

@@ -109,7 +109,7 @@ impl Fitting {
 
     /// Whether its node hears of every move within the body. It is not told when a node between
     /// them moves, or when the body moves away from under a top-level node.
-    fn hears_of_moves(&self) -> bool {
+    fn is_notified_of_moves(&self) -> bool {
         self.chain.len() <= 1 && !self.chain.iter().any(|node| node.is_set_as_top_level())
     }
 
@@ -225,10 +225,10 @@ impl PartList {
                 vessel.place_part(index, placement);
             }
         }
-        self.is_placed = fittings.values().all(Fitting::hears_of_moves);
+        self.is_placed = fittings.values().all(Fitting::is_notified_of_moves);
     }
 
-    pub fn tell_of_new_mass(&self) {
+    pub fn notify_of_new_mass(&self) {
         for (&owner, fitting) in self.fittings.iter().flat_map(|fittings| fittings.iter()) {
             (fitting.on_new_mass)(owner);
         }

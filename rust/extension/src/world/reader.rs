@@ -3,8 +3,9 @@
 //! Calls into the engine are most of a floater's cost. So a tick reads the pose and the mass, the
 //! velocity only if it is needed, and all else on a refresh.
 
+use buoyancy_core::net::Kinematics;
 use buoyancy_core::{Body, Inertia};
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use godot::classes::physics_server_3d::BodyState;
 use godot::classes::rigid_body_3d::CenterOfMassMode;
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
@@ -19,6 +20,25 @@ use crate::engine::settings::default_gravity;
 /// first step, gravity is zero, and under Godot Physics so is the inverse inertia.
 pub fn read_body(node: &RigidBody3D) -> Option<Body> {
     from_state(node, &*PhysicsServer3D::singleton().body_get_direct_state(node.get_rid())?)
+}
+
+/// The node's pose and motion, as they are saved and sent.
+pub fn read_kinematics(node: &RigidBody3D) -> Kinematics {
+    let pose = node.get_global_transform();
+    Kinematics {
+        position: pose.origin.glam(),
+        rotation: Quat::from_mat3(&nodes::without_scale(pose.basis.glam())).normalize(),
+        velocity: node.get_linear_velocity().glam(),
+        spin: node.get_angular_velocity().glam(),
+    }
+}
+
+/// Whether the server has the body within `distance` of its node. It hears of a teleport only at the
+/// end of the tick.
+pub fn is_in_place(node: &RigidBody3D, distance: f32) -> bool {
+    let state = PhysicsServer3D::singleton().body_get_direct_state(node.get_rid());
+    state
+        .is_some_and(|state| state.get_transform().origin.distance_to(node.get_global_position()) <= distance)
 }
 
 /// From the centre of mass of `node`, which `body` describes, to a point of the world.
@@ -57,11 +77,11 @@ pub struct Reader {
     pub has_stepped: bool,
     /// False until the engine has worked it out, which Godot Physics does in the first step.
     pub knows_inertia: bool,
-    at_refresh: Option<QuickLook>,
+    at_refresh: Option<ChangeMarkers>,
 }
 
 /// Three cheap answers that change when a refresh would find something new.
-struct QuickLook {
+struct ChangeMarkers {
     gravity: Vector3,
     center_of_mass: Vec3,
     inverse_inertia: Vector3,
@@ -141,7 +161,7 @@ impl Reader {
     /// water, the server has that inertia in place of the body's own.
     pub fn refresh(&mut self, handle: &Handle, is_carrying: bool) -> bool {
         let node = &handle.node;
-        self.at_refresh = handle.state.as_ref().map(|state| QuickLook {
+        self.at_refresh = handle.state.as_ref().map(|state| ChangeMarkers {
             gravity: state.get_total_gravity(),
             center_of_mass: state.get_center_of_mass_local().glam(),
             inverse_inertia: state.get_inverse_inertia(),

@@ -10,7 +10,7 @@ use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use super::World;
-use super::tick::{REFRESH_TICKS, Tick, turn_of};
+use super::tick::{REFRESH_TICKS, Tick, phase_of};
 
 /// A body without ticks. It must get them back before it leaves the tree.
 #[derive(Clone)]
@@ -67,11 +67,11 @@ impl SleepingSet {
             listener
         });
         let id = sleeper.node.instance_id();
-        self.turn_of(id).insert(id, sleeper);
+        self.phase_of(id).insert(id, sleeper);
     }
 
     pub fn remove(&mut self, body: InstanceId) {
-        if let Some(mut sleeper) = self.turn_of(body).remove(&body) {
+        if let Some(mut sleeper) = self.phase_of(body).remove(&body) {
             sleeper.node.set_physics_process_internal(true);
         }
     }
@@ -80,8 +80,8 @@ impl SleepingSet {
         self.sleepers.iter().flat_map(BTreeMap::values)
     }
 
-    fn turn_of(&mut self, body: InstanceId) -> &mut BTreeMap<InstanceId, Sleeper> {
-        &mut self.sleepers[(turn_of(body) % REFRESH_TICKS) as usize]
+    fn phase_of(&mut self, body: InstanceId) -> &mut BTreeMap<InstanceId, Sleeper> {
+        &mut self.sleepers[(phase_of(body) % REFRESH_TICKS) as usize]
     }
 
     /// Removes those that are disturbed, and returns those whose turn it is to be checked.

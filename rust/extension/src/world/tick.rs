@@ -9,7 +9,7 @@ use godot::prelude::*;
 pub const REFRESH_TICKS: u64 = 8;
 
 /// What a quick look would miss, such as a renamed node, is found after this many.
-const AUDIT_TICKS: u64 = 64;
+const FULL_REFRESH_TICKS: u64 = 64;
 
 #[derive(Clone, Copy)]
 pub struct Tick {
@@ -43,16 +43,16 @@ impl Clock {
 impl Tick {
     /// True once every [`REFRESH_TICKS`], on a tick that differs from node to node.
     pub fn is_refresh_for(&self, node: InstanceId) -> bool {
-        self.frame % REFRESH_TICKS == turn_of(node) % REFRESH_TICKS
+        self.frame % REFRESH_TICKS == phase_of(node) % REFRESH_TICKS
     }
 
-    /// True on one refresh in every [`AUDIT_TICKS`].
-    pub fn is_audit_for(&self, node: InstanceId) -> bool {
-        self.frame % AUDIT_TICKS == turn_of(node) % AUDIT_TICKS
+    /// True on one refresh in every [`FULL_REFRESH_TICKS`].
+    pub fn is_full_refresh_for(&self, node: InstanceId) -> bool {
+        self.frame % FULL_REFRESH_TICKS == phase_of(node) % FULL_REFRESH_TICKS
     }
 }
 
 /// A number that is spread evenly over nodes.
-pub fn turn_of(node: InstanceId) -> u64 {
+pub fn phase_of(node: InstanceId) -> u64 {
     (node.to_i64() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56
 }

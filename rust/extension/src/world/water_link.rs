@@ -185,7 +185,7 @@ impl WaterLink {
     }
 
     /// Whether it follows its water without being refreshed.
-    pub fn is_settled(&self) -> bool {
+    pub fn is_resolved(&self) -> bool {
         match &self.0 {
             Source::Group(nearby) => !nearby.indices.is_empty(),
             Source::Node(node, _) => node.lookup_validity(),

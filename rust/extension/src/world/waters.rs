@@ -63,7 +63,7 @@ pub struct Snapshot {
     pub layout: u64,
     /// The group as it was when `layout` last changed.
     laid_out: Vec<(Option<InstanceId>, Water)>,
-    /// Of the plain nodes, which give only a height.
+    /// For the speed at which each node rises, as a tide does.
     levels: HashMap<InstanceId, Level>,
     /// Seconds for which the group has been empty, and whether that has been reported.
     empty_for: f64,
@@ -119,37 +119,28 @@ impl Snapshot {
 
     fn add(&mut self, node: &Gd<Node3D>, world: Option<InstanceId>) -> Option<()> {
         let (id, Tick { frame, dt }) = (node.instance_id(), self.tick?);
-        let water = read_with(node, |height| {
-            let level =
-                self.levels.entry(id).or_insert(Level { height, frame, rise_speed: RiseSpeed::default() });
-            if level.frame != frame && dt > 0.0 {
-                level.rise_speed.update(height - level.height, dt as f32, dt as f32);
-                (level.height, level.frame) = (height, frame);
-            }
-            level.rise_speed.get()
-        })?;
+        let mut water = read(node)?;
+        let height = water.center.y;
+        let level =
+            self.levels.entry(id).or_insert(Level { height, frame, rise_speed: RiseSpeed::default() });
+        if level.frame != frame && dt > 0.0 {
+            level.rise_speed.update(height - level.height, dt as f32, dt as f32);
+            (level.height, level.frame) = (height, frame);
+        }
+        water.current.y += level.rise_speed.get();
         self.entries.push(Entry { node: id, world, water });
         Some(())
     }
 }
 
-/// A node's water, outside any tick.
+/// A node's water, without the node's own motion.
 pub fn read(node: &Gd<Node3D>) -> Option<Water> {
-    read_with(node, |_| 0.0)
-}
-
-/// `rise_speed` takes the height of a plain node.
-fn read_with(node: &Gd<Node3D>, rise_speed: impl FnOnce(f32) -> f32) -> Option<Water> {
     if !node.is_inside_tree() {
         return None;
     }
     let water = match node.clone().try_dynify::<dyn WaterNode>() {
         Ok(mut water) => water.dyn_bind_mut().state(),
-        Err(plain) => {
-            let mut water = Water::flat(plain.get_global_position().y);
-            water.current.y = rise_speed(water.center.y);
-            water
-        }
+        Err(plain) => Water::flat(plain.get_global_position().y),
     };
     water.center.is_finite().then_some(water)
 }

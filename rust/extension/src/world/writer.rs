@@ -1,18 +1,20 @@
-//! The one place that pushes on a rigid body, and changes how the engine treats it.
+//! The one place that pushes or moves a rigid body, and changes how the engine treats it.
 //!
 //! Mass, gravity and sleep are overridden in the physics server alone. The node keeps the user's
 //! values, so no setting can be lost: ending an override copies the node's value back.
 
 use buoyancy_core::drag::Damping;
+use buoyancy_core::net::Kinematics;
 use buoyancy_core::{Body, Inertia, Push};
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::classes::physics_server_3d::{BodyParameter, BodyState};
-use godot::classes::rigid_body_3d::DampMode;
+use godot::classes::rigid_body_3d::{DampMode, FreezeMode};
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::handle::Handle;
 use crate::engine::convert::{ToEngine, ToGlam};
+use crate::engine::nodes;
 
 /// Metres. A force and a torque that meet farther out are applied separately.
 const MAX_ARM: f32 = 1e3;
@@ -30,6 +32,48 @@ pub fn push_at(node: &RigidBody3D, force: Vec3, point: Vec3) {
     }
 }
 
+/// Gives a body a saved pose and motion.
+pub fn place(node: &mut Gd<RigidBody3D>, kinematics: &Kinematics) {
+    let pose = pose_for(node, kinematics);
+    node.set_global_transform(pose);
+    node.force_update_transform();
+    node.set_linear_velocity(kinematics.velocity.engine());
+    node.set_angular_velocity(kinematics.spin.engine());
+    node.reset_physics_interpolation();
+}
+
+/// Makes a kinematic body reach that pose in the server's next step.
+pub fn move_kinematic(node: &mut Gd<RigidBody3D>, kinematics: &Kinematics, is_teleport: bool) {
+    let pose = pose_for(node, kinematics);
+    if is_teleport {
+        // It would sweep there, through all that is in between.
+        node.set_freeze_mode(FreezeMode::STATIC);
+        node.set_global_transform(pose);
+        node.force_update_transform();
+        node.set_freeze_mode(FreezeMode::KINEMATIC);
+    }
+    PhysicsServer3D::singleton().body_set_state(node.get_rid(), BodyState::TRANSFORM, &pose.to_variant());
+}
+
+/// A body that is not to be frozen keeps the motion that it had.
+pub fn set_freeze(node: &mut Gd<RigidBody3D>, is_frozen: bool, mode: FreezeMode) {
+    if is_frozen {
+        node.set_freeze_mode(mode);
+        return node.set_freeze_enabled(true);
+    }
+    let (velocity, spin) = (node.get_linear_velocity(), node.get_angular_velocity());
+    node.set_freeze_enabled(false);
+    node.set_freeze_mode(mode);
+    node.set_linear_velocity(velocity);
+    node.set_angular_velocity(spin);
+}
+
+/// The global transform, with the scale that the body has now.
+fn pose_for(node: &RigidBody3D, kinematics: &Kinematics) -> Transform3D {
+    (Affine3A::from_rotation_translation(kinematics.rotation, kinematics.position) * nodes::scale_of(node))
+        .engine()
+}
+
 /// What one body has been told.
 #[derive(Default)]
 pub struct Writer {
@@ -45,7 +89,7 @@ pub enum Mode {
     #[default]
     Active,
     /// No time passes, and it has no gravity.
-    Timeless,
+    TimeStopped,
     /// It is not pushed, and has only this share of its gravity. The engine may put it to sleep.
     Resting(f32),
     /// The engine has done so.
@@ -126,10 +170,10 @@ impl Writer {
     }
 
     /// At time scale 0, Jolt adds up the gravity of every tick and releases it in the first real step.
-    pub fn begin_timeless(&mut self, handle: &Handle) {
+    pub fn stop_time(&mut self, handle: &Handle) {
         if self.mode == Mode::Active && !handle.node.is_sleeping() {
             scale_gravity(handle, 0.0);
-            self.mode = Mode::Timeless;
+            self.mode = Mode::TimeStopped;
         }
     }
 

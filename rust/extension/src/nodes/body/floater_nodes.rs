@@ -101,7 +101,7 @@ fn locate(body: &Node, id: InstanceId, path: &NodePath) -> Result<Vec3, (&'stati
         .ok_or(("does not move with the body", "Put it inside the body with Top Level off"))?;
     let point = Vec3::from(transform.translation);
     let near = point.length() <= MAX_DISTANCE;
-    near.then_some(point).ok_or(("is not within 100 km of the body", "Mend its position"))
+    near.then_some(point).ok_or(("is not within 100 km of the body", "Move it closer"))
 }
 
 /// An `Array[NodePath]` that can be assigned an untyped array too, as a script's own typed

@@ -190,9 +190,7 @@ impl IRigidBody3D for BuoyantBody {
             N::READY => self.refresh_shape(),
             N::EXIT_TREE => self.on_main_thread(Self::stop),
             N::CHILD_ORDER_CHANGED | N::ENABLED => self.edit(|_| {}),
-            N::DISABLED => {
-                self.edit(|body| body.simulation.iter_mut().for_each(|run| run.driver.forget_space()))
-            }
+            N::DISABLED => self.edit(|body| body.simulation.iter_mut().for_each(|run| run.driver.disable())),
             N::PAUSED => self.status.was_paused = self.base().get_tree().is_paused(),
             N::UNPAUSED => self.on_main_thread(Self::end_pause),
             _ => {}
@@ -510,7 +508,7 @@ impl BuoyantBody {
         if !problems.is_empty() {
             let node = self.to_gd();
             if world::can_read(&node) {
-                self.reporter.tell_of(&node, problems);
+                self.reporter.report_for(&node, problems);
             } else {
                 let problems = problems.clone();
                 defer(&node, move |mut body| body.bind_mut().report(&problems));

@@ -20,10 +20,12 @@ use crate::world::{Driver, Sleeper, Tick, World};
 
 /// Seconds: a little over that of 15 ticks a second.
 const MAX_STEP: f64 = 0.07;
+/// The same for floaters with parts, whose steering suffers sooner: 25 ticks a second.
+const MAX_STEERED_STEP: f64 = 0.041;
 
 pub struct Simulation {
     pub driver: Driver,
-    /// It has no ticks of its own, or had none since its last.
+    /// Whether its ticks were stopped after the last one, because it sleeps.
     pub is_suspended: bool,
     /// What the floaters are tuned for: their settings, and the length of a tick.
     lift: Option<LiftSettings>,
@@ -45,7 +47,7 @@ pub struct Hooks {
 impl Simulation {
     pub fn new(world: &World, node: Gd<RigidBody3D>, hooks: &'static Hooks) -> Self {
         let mut driver = Driver::new(world, node);
-        driver.vessel.set_lift(no_lift(driver.body()));
+        driver.vessel.set_lift(no_floaters(driver.body()));
         Self {
             driver,
             is_suspended: false,
@@ -61,18 +63,20 @@ impl Simulation {
     /// Returns the step, and the body's origin.
     pub fn tick(&mut self, world: &World, tick: Tick, problems: &mut Problems) -> Option<(Step, Vec3)> {
         let step = self.driver.tick(world, tick, problems)?;
-        if tick.dt > MAX_STEP
+        let max_step =
+            if self.lift.is_some() && self.driver.has_parts() { MAX_STEERED_STEP } else { MAX_STEP };
+        if tick.dt > max_step
             && matches!(step.drive, Drive::Push(Push { carried: Some(_), .. }))
             && world.should_warn_long_steps()
         {
             let text = format!(
-                "A physics step is {:.2} s long, and past {MAX_STEP:.2} s floating bodies answer forces too slowly. \
-                 Raise Engine.physics_ticks_per_second by as much as Engine.time_scale.",
+                "A physics step is {:.2} s long, and past {max_step:.2} s this body answers forces too slowly. \
+                 Raise Engine.physics_ticks_per_second, by as much as any Engine.time_scale.",
                 tick.dt
             );
             problems.warn("long steps", text);
         }
-        self.is_suspended = self.is_turn_in(tick) && self.driver.needs_no_ticks(world, tick);
+        self.is_suspended = self.is_refresh_due(tick) && self.driver.needs_no_ticks(world, tick);
         if self.is_suspended {
             let (node, water) = (self.driver.node().clone(), self.driver.water.node());
             world.suspend_ticks(Sleeper { node, water, check: self.hooks.check_sleeper });
@@ -82,14 +86,15 @@ impl Simulation {
 
     /// Whether something may have changed without telling the body.
     pub fn is_stale(&self, shape: &Shape, tick: Tick) -> bool {
-        let is_audit = || tick.is_audit_for(self.driver.node().instance_id_unchecked());
+        let is_full_refresh = || tick.is_full_refresh_for(self.driver.node().instance_id_unchecked());
         self.driver.must_refresh()
             || tick.dt != self.dt
-            || (self.is_turn_in(tick) && (is_audit() || !self.looks_unchanged(shape)))
+            || (self.is_refresh_due(tick) && (is_full_refresh() || !self.looks_unchanged(shape)))
     }
 
     pub fn has_changed_in_sleep(&self, shape: &Shape) -> bool {
-        self.driver.node().can_process() && !(self.driver.is_as_left() && self.looks_unchanged(shape))
+        self.driver.node().can_process()
+            && !(self.driver.has_same_mass_and_place() && self.looks_unchanged(shape))
     }
 
     /// Reads the body and its settings again. `shape` must be current.
@@ -167,13 +172,13 @@ impl Simulation {
         self.driver.release();
     }
 
-    fn is_turn_in(&self, tick: Tick) -> bool {
+    fn is_refresh_due(&self, tick: Tick) -> bool {
         tick.is_refresh_for(self.driver.node().instance_id_unchecked())
     }
 
     /// A quick look at what most often changes without telling.
     fn looks_unchanged(&self, shape: &Shape) -> bool {
-        self.driver.water.is_settled()
+        self.driver.water.is_resolved()
             && self.driver.looks_unchanged()
             && (self.lift.is_none() || self.floaters.looks_unchanged())
             && self.hull_path.as_ref().is_none_or(|path| shape.looks_unchanged(self.driver.node(), path))
@@ -182,7 +187,7 @@ impl Simulation {
     fn use_hull(&mut self, shape: &Shape, must_wake: bool) {
         self.lift = None;
         let Some(shared) = shape.hull() else {
-            let lift = no_lift(self.driver.body());
+            let lift = no_floaters(self.driver.body());
             return self.driver.vessel.set_lift(lift);
         };
         self.driver.body_around(shared.hull.points());
@@ -199,7 +204,7 @@ impl Simulation {
     }
 }
 
-/// Unlike [`LiftModel::None`], it still has the body's air damping.
-fn no_lift(body: &Body) -> LiftModel {
+/// No lift. Unlike [`LiftModel::None`], it still has the body's air damping.
+fn no_floaters(body: &Body) -> LiftModel {
     LiftModel::Floaters(Floaters::new(Vec::new(), LiftSettings::default(), body, 0.0))
 }

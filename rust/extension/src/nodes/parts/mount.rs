@@ -109,7 +109,7 @@ fn fit<N: PartNode>(node: &mut N, world: &World) {
     let (mut this, mut problems) = (node.to_gd().upcast::<Node3D>(), Problems::default());
     let body = this.is_inside_tree().then(|| find_body(&this, &mut problems)).flatten();
     let body = body.filter(|_| nodes::runs_in_play(&this.clone().upcast()));
-    node.mount_mut().reporter.tell_of(&this, &problems);
+    node.mount_mut().reporter.report_for(&this, &problems);
     if body == node.mount().body {
         return;
     }
@@ -146,7 +146,7 @@ fn report_soon<N: PartNode>(node: InstanceId) {
     defer(&node, |mut node| {
         let (this, mut node) = (node.clone().upcast::<Node3D>(), node.bind_mut());
         let (problems, _) = apply_settings(&*node);
-        node.mount_mut().reporter.tell_of(&this, &problems);
+        node.mount_mut().reporter.report_for(&this, &problems);
     });
 }
 

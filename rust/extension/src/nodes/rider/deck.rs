@@ -2,24 +2,24 @@
 
 use buoyancy_core::rider::{self, AIRBORNE_CARRY_TIME};
 use glam::{Affine3A, Vec2, Vec3};
-use godot::classes::{CharacterBody3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::{CharacterBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::floor::{FLOOR_REACH, boat_under, floor_under};
-use super::load::{Load, Pressure};
+use super::load::{Load, Standing};
 use super::placement::Placement;
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes::WeakNode;
 use crate::nodes::body::BuoyantBody;
 use crate::problems::Problems;
-use crate::world::reader::{arm_to, read_body};
+use crate::world::reader::{self, arm_to, read_body};
 use crate::world::writer::push_at;
 use crate::world::{Tick, World};
 
 /// Metres in one tick. A longer move of the character is a teleport, and ends the ride.
 const TELEPORT: f32 = 3.0;
 /// Metres between two ticks that no walking explains.
-const JOINT_TELEPORT: f32 = 0.3;
+const MAX_WALKING_MOVE: f32 = 0.3;
 
 /// Metres along the deck, and up from it, that the feet may move before the floor is looked for again.
 const SAME_FOOTHOLD: Vec2 = Vec2::new(0.02, 0.002);
@@ -73,13 +73,9 @@ enum Mover {
     Script,
 }
 
-/// Whether the server has the body where its node is. It hears of a teleport only at the end of
-/// the tick, and until then reports contacts at the old place, which would be long levers.
+/// After a teleport the server reports contacts at the old place, which would be long levers.
 fn is_in_place(node: &RigidBody3D) -> bool {
-    let state = PhysicsServer3D::singleton().body_get_direct_state(node.get_rid());
-    state.is_some_and(|state| {
-        state.get_transform().origin.distance_to(node.get_global_position()) <= JOINT_TELEPORT
-    })
+    reader::is_in_place(node, MAX_WALKING_MOVE)
 }
 
 impl Ride {
@@ -119,8 +115,8 @@ impl Ride {
 
         let foothold = deck.pose.transform_point3(deck.foothold);
         let (mut shift, yaw) = rider::carry(&deck.pose, &pose, foothold);
-        let leapt = shift.y.abs() > JOINT_TELEPORT || shift.length() > TELEPORT;
-        deck.was_teleported = mover == Mover::Script && shift.length() > JOINT_TELEPORT;
+        let leapt = shift.y.abs() > MAX_WALKING_MOVE || shift.length() > TELEPORT;
+        deck.was_teleported = mover == Mover::Script && shift.length() > MAX_WALKING_MOVE;
         if deck.airborne > 0.0 && !leapt {
             // In the air, the rider keeps the deck's heading and place but not its heaving.
             shift.y = if mover == Mover::Physics { deck.shift.y } else { 0.0 };
@@ -136,7 +132,7 @@ impl Ride {
         // A character that is the deck's child, or was teleported with it, is there already.
         let moved = position - self.position;
         let came_along = node.is_ancestor_of(&*character) && !character.is_set_as_top_level()
-            || moved.length() > JOINT_TELEPORT && moved.distance(shift) < 0.5 * moved.length();
+            || moved.length() > MAX_WALKING_MOVE && moved.distance(shift) < 0.5 * moved.length();
         if !came_along && shift.is_finite() && (shift != Vec3::ZERO || yaw != 0.0) {
             transform.origin += shift.engine();
             transform.basis = Basis::from_axis_angle(Vector3::UP, yaw) * transform.basis;
@@ -148,7 +144,7 @@ impl Ride {
     }
 
     /// Gives the character its platform layers back, unless the user has set new ones.
-    pub fn hand_back(&mut self, character: &mut Gd<CharacterBody3D>) {
+    pub fn restore_platform_layers(&mut self, character: &mut Gd<CharacterBody3D>) {
         if let Some(layers) =
             self.platform_layers.take().filter(|_| character.get_platform_floor_layers() == 0)
         {
@@ -166,18 +162,21 @@ impl Ride {
     ) -> Vec<Rid> {
         self.position = character.get_global_position().glam();
         let was_teleported = self.deck.as_ref().is_some_and(|deck| deck.was_teleported);
-        let may_shove = stance.may_push && !was_teleported;
-        let mut touched =
-            if may_shove { self.shove(character, stance.mass, stance.tick.dt as f32) } else { Vec::new() };
+        let may_push = stance.may_push && !was_teleported;
+        let mut touched = if may_push {
+            self.push_obstacles(character, stance.mass, stance.tick.dt as f32)
+        } else {
+            Vec::new()
+        };
 
         if !character.is_on_floor() {
-            self.lift_weight(world);
+            self.remove_weight(world);
             self.falling = Some(character.get_velocity().y);
             self.fly(character, stance);
         } else if let Some(floor) = self.find_floor(character, stance) {
             self.stand(world, character, &floor, stance, problems);
         } else if !was_teleported {
-            self.lift_weight(world);
+            self.remove_weight(world);
             (self.deck, self.falling) = (None, None);
         }
         // After a teleport, no query finds these near the character.
@@ -196,14 +195,14 @@ impl Ride {
     ) -> Vec<Rid> {
         (self.deck, self.boat) = (None, placement.boat().map(WeakNode::new));
         let boat = placement.boat().map(Gd::upcast::<RigidBody3D>);
-        self.on_boat.lift(world);
+        self.on_boat.remove(world);
         match boat.as_ref().filter(|_| placement.standing) {
             Some(boat) => {
                 let Stance { mass, feet, .. } = *stance;
                 self.on_deck.set(
                     world,
                     boat,
-                    Pressure {
+                    Standing {
                         rider: character.instance_id(),
                         mass,
                         feet,
@@ -212,14 +211,14 @@ impl Ride {
                     },
                 );
             }
-            None => self.on_deck.lift(world),
+            None => self.on_deck.remove(world),
         }
         boat.iter().map(|boat| boat.get_rid()).collect()
     }
 
-    pub fn lift_weight(&mut self, world: &World) {
-        self.on_deck.lift(world);
-        self.on_boat.lift(world);
+    pub fn remove_weight(&mut self, world: &World) {
+        self.on_deck.remove(world);
+        self.on_boat.remove(world);
     }
 
     /// The query costs as much as the controller's whole move, so a character that stands still on
@@ -293,24 +292,25 @@ impl Ride {
         self.boat = boat.clone().map(WeakNode::new);
         let boat = boat.map(Gd::upcast::<RigidBody3D>).filter(|boat| !boat.is_freeze_enabled());
         let beneath = boat.as_ref().filter(|&boat| boat != floor && is_in_place(boat));
-        // One body has one load from each rider, so the boat's goes before the deck's could take its place.
+        // A body holds only one load from each rider. So when the rider steps from cargo down to the boat,
+        // `on_boat` must be taken off before `on_deck` is put on.
         if beneath.is_none() || self.on_boat.is_on(floor) {
-            self.on_boat.lift(world);
+            self.on_boat.remove(world);
         }
 
         let gravity = Some(character.get_gravity().glam()).filter(|gravity| *gravity != Vec3::ZERO);
-        let pressure = Pressure {
+        let standing = Standing {
             rider: character.instance_id(),
             mass,
             feet,
             gravity,
             landing_speed: landing.unwrap_or(0.0),
         };
-        self.on_deck.set(world, floor, pressure);
+        self.on_deck.set(world, floor, standing);
         if let Some(boat) = beneath {
             // What light cargo cannot be pressed with goes straight to the boat.
             let mass = (mass - floor.get_mass()).max(0.0);
-            self.on_boat.set(world, boat, Pressure { mass, landing_speed: 0.0, ..pressure });
+            self.on_boat.set(world, boat, Standing { mass, landing_speed: 0.0, ..standing });
         }
         let Some(boat) = boat else { return };
         if mass > boat.get_mass() {
@@ -325,7 +325,7 @@ impl Ride {
 
     /// Pushes the boats that the character walked into, and aboard, any cargo. The deck takes the
     /// reaction, so nobody moves a boat by leaning on its own rail.
-    fn shove(&self, character: &mut Gd<CharacterBody3D>, mass: f32, dt: f32) -> Vec<Rid> {
+    fn push_obstacles(&self, character: &mut Gd<CharacterBody3D>, mass: f32, dt: f32) -> Vec<Rid> {
         let deck = self.deck_node();
         let mut touched = Vec::new();
         for index in 0..character.get_slide_collision_count() {

@@ -11,7 +11,7 @@ use crate::world::{Fitting, SharedPart, World};
 
 /// How a rider presses in one tick.
 #[derive(Clone, Copy)]
-pub struct Pressure {
+pub struct Standing {
     /// The character.
     pub rider: InstanceId,
     /// Kilograms.
@@ -38,11 +38,11 @@ struct Fitted {
 }
 
 impl Load {
-    /// It acts from the body's next step on, until it is set again or lifted.
-    pub fn set(&mut self, world: &World, body: &Gd<RigidBody3D>, pressure: Pressure) {
-        let Pressure { rider, mass, feet, gravity, landing_speed } = pressure;
+    /// It acts from the body's next step on, until it is set again or removed.
+    pub fn set(&mut self, world: &World, body: &Gd<RigidBody3D>, standing: Standing) {
+        let Standing { rider, mass, feet, gravity, landing_speed } = standing;
         if !self.is_on(body) {
-            self.lift(world);
+            self.remove(world);
             world.attach(body.instance_id(), rider, Fitting::new(&self.weight));
             self.fitted =
                 Some(Fitted { body: body.instance_id(), rider, is_plain: !body.is_class("BuoyantBody") });
@@ -66,7 +66,7 @@ impl Load {
         self.fitted.as_ref().is_some_and(|fitted| fitted.body == body.instance_id())
     }
 
-    pub fn lift(&mut self, world: &World) {
+    pub fn remove(&mut self, world: &World) {
         if let Some(Fitted { body, rider, .. }) = self.fitted.take() {
             world.detach(body, rider);
             self.weight.lock().part = Weight::default();

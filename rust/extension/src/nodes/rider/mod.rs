@@ -71,7 +71,7 @@ impl INode for BoatRider {
         match what {
             NodeNotification::ENTER_TREE if !in_editor() => self.start(),
             NodeNotification::EXIT_TREE => self.stop(),
-            NodeNotification::DISABLED => defer(&self.to_gd(), |mut rider| rider.bind_mut().lift_weight()),
+            NodeNotification::DISABLED => defer(&self.to_gd(), |mut rider| rider.bind_mut().remove_weight()),
             // Deferred, so that it comes after the controller, whichever node that is.
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
                 defer(&self.to_gd(), |mut rider| rider.bind_mut().after_nodes())
@@ -168,14 +168,14 @@ impl BoatRider {
         self.connections.drain(..).filter(ConnectHandle::is_connected).for_each(ConnectHandle::disconnect);
         self.exceptions.remove();
         if let Some(mut character) = self.character.take() {
-            self.ride.hand_back(&mut character);
+            self.ride.restore_platform_layers(&mut character);
         }
-        self.lift_weight();
+        self.remove_weight();
         (self.ride, self.remote, self.steps) = (Ride::default(), None, None);
     }
 
-    fn lift_weight(&mut self) {
-        World::get().into_iter().for_each(|world| self.ride.lift_weight(world));
+    fn remove_weight(&mut self) {
+        World::get().into_iter().for_each(|world| self.ride.remove_weight(world));
     }
 
     fn before_nodes(&mut self) {
@@ -194,7 +194,7 @@ impl BoatRider {
         if self.bounds.is_none() || tick.is_refresh_for(character.instance_id()) {
             self.bounds = shapes::bounds(&character);
         }
-        let Some(bounds) = self.bounds else { return self.ride.lift_weight(world) };
+        let Some(bounds) = self.bounds else { return self.ride.remove_weight(world) };
         if tick.dt <= 0.0 {
             return;
         }
@@ -218,7 +218,7 @@ impl BoatRider {
             None => self.ride.step(world, &mut character, &stance, &mut problems),
         };
         if self.ride.deck_node().is_none() {
-            self.ride.hand_back(&mut character);
+            self.ride.restore_platform_layers(&mut character);
         }
         touched.extend(self.nearby.find(world, tick, &character, bounds));
         self.exceptions.add(&character, touched);
@@ -227,7 +227,7 @@ impl BoatRider {
 
     fn report(&mut self, problems: &Problems) {
         if !problems.is_empty() {
-            self.reporter.tell_of(&self.to_gd(), problems);
+            self.reporter.report_for(&self.to_gd(), problems);
         }
     }
 }

@@ -18,8 +18,8 @@ const MAX_SHAPES: i32 = 512;
 #[derive(Default)]
 pub struct NearbyBoats {
     query: Option<(Gd<PhysicsShapeQueryParameters3D>, Gd<SphereShape3D>)>,
-    /// The middle of the last search.
-    center: Option<Vector3>,
+    /// The middle of the last search, and its collision mask.
+    searched: Option<(Vector3, u32)>,
     boats: Vec<(InstanceId, Rid)>,
 }
 
@@ -32,11 +32,12 @@ impl NearbyBoats {
         character: &Gd<CharacterBody3D>,
         bounds: Aabb,
     ) -> impl Iterator<Item = Rid> {
-        if self.center.is_none_or(|center| center.distance_to(bounds.center()) > SLACK)
+        let (center, mask) = (bounds.center(), character.get_collision_mask());
+        if self.searched.is_none_or(|last| last.0.distance_to(center) > SLACK || last.1 != mask)
             || tick.is_refresh_for(character.instance_id())
             || world.has_sudden_move(tick)
         {
-            (self.center, self.boats) = (Some(bounds.center()), self.search(character, bounds));
+            (self.searched, self.boats) = (Some((center, mask)), self.search(character, bounds));
         }
         self.boats.iter().filter(|(node, _)| node.lookup_validity()).map(|&(_, body)| body)
     }

@@ -1,18 +1,18 @@
 //! A boat's part in a session: sending snapshots, or showing them.
 
 use buoyancy_core::net::{BoatState, BoatTrack, Entry, Helm, Kinematics, Outbox};
-use godot::classes::physics_server_3d::BodyState;
+use glam::Vec3;
+use godot::classes::Engine;
 use godot::classes::rigid_body_3d::FreezeMode;
-use godot::classes::{Engine, PhysicsServer3D};
 use godot::prelude::*;
 
 use super::BoatSync;
-use super::saving::{kinematics_of, pose_for};
 use super::session::{Address, Session};
-use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes::defer;
 use crate::nodes::body::BuoyantBody;
 use crate::problems::Problems;
+use crate::world::reader::{read_body, read_kinematics};
+use crate::world::writer::{move_kinematic, set_freeze};
 
 /// Seconds of silence from the helm after which the throttle closes.
 const HELM_PATIENCE: f64 = 0.5;
@@ -72,7 +72,7 @@ impl BoatSync {
 
     pub(super) fn go_offline(&mut self) {
         match (std::mem::take(&mut self.link), self.boat()) {
-            (BoatLink::Showing(replica), Some(mut boat)) => replica.hand_back(&mut boat),
+            (BoatLink::Showing(replica), Some(mut boat)) => replica.release(&mut boat),
             (BoatLink::Sending(Sender { helmsman: Some(_), .. }), _) => {}
             _ => return,
         }
@@ -149,15 +149,7 @@ impl BoatSync {
         else {
             return;
         };
-        let pose = pose_for(boat, &kinematics);
-        if teleported {
-            // A kinematic body would sweep there, through all that is in between.
-            boat.set_freeze_mode(FreezeMode::STATIC);
-            boat.set_global_transform(pose);
-            boat.force_update_transform();
-            boat.set_freeze_mode(FreezeMode::KINEMATIC);
-        }
-        PhysicsServer3D::singleton().body_set_state(boat.get_rid(), BodyState::TRANSFORM, &pose.to_variant());
+        move_kinematic(&mut boat.clone().upcast(), &kinematics, teleported);
 
         self.helm_peer = replica.track.newest().map_or(0, |newest| newest.helm_peer.into());
         if self.helm_peer != i64::from(session.me) {
@@ -189,18 +181,11 @@ impl Replica {
         if !boat.is_freeze_enabled() {
             self.freeze.0 = false;
         }
-        boat.set_freeze_mode(FreezeMode::KINEMATIC);
-        boat.set_freeze_enabled(true);
+        set_freeze(&mut boat.clone().upcast(), true, FreezeMode::KINEMATIC);
     }
 
-    fn hand_back(self, boat: &mut Gd<BuoyantBody>) {
-        let (velocity, spin) = (boat.get_linear_velocity(), boat.get_angular_velocity());
-        boat.set_freeze_enabled(self.freeze.0);
-        boat.set_freeze_mode(self.freeze.1);
-        if !self.freeze.0 {
-            boat.set_linear_velocity(velocity);
-            boat.set_angular_velocity(spin);
-        }
+    fn release(self, boat: &mut Gd<BuoyantBody>) {
+        set_freeze(&mut boat.clone().upcast(), self.freeze.0, self.freeze.1);
         // The boat may be in the middle of leaving the tree.
         defer(boat, |mut boat| boat.bind_mut().resume());
     }
@@ -208,14 +193,14 @@ impl Replica {
 
 /// The motion of the body's origin by the wall clock.
 fn apparent_motion(boat: &Gd<BuoyantBody>) -> Kinematics {
-    let pose = kinematics_of(boat);
+    let pose = read_kinematics(boat);
     let moves = boat.can_process()
         && !boat.get_tree().is_paused()
         && !boat.is_freeze_enabled()
         && !boat.is_sleeping();
     let pace = if moves { Engine::singleton().get_time_scale() as f32 } else { 0.0 };
-    let state = moves.then(|| PhysicsServer3D::singleton().body_get_direct_state(boat.get_rid())).flatten();
-    let center = state.map_or(Vector3::ZERO, |state| state.get_center_of_mass());
-    let velocity = pose.velocity - pose.spin.engine().cross(center).glam();
+    let body = moves.then(|| read_body(boat)).flatten();
+    let velocity =
+        pose.velocity - pose.spin.cross(body.map_or(Vec3::ZERO, |body| body.rotation * body.center_of_mass));
     Kinematics { velocity: velocity * pace, spin: pose.spin * pace, ..pose }
 }

@@ -127,6 +127,6 @@ impl BoatSync {
     }
 
     fn report(&mut self, problems: &Problems) {
-        self.reporter.tell_of(&self.to_gd(), problems);
+        self.reporter.report_for(&self.to_gd(), problems);
     }
 }

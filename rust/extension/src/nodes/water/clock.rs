@@ -23,6 +23,13 @@ impl WaveClock {
         self.frame = Engine::singleton().get_physics_frames();
     }
 
+    /// Its reading in the present tick, for a thread that may not count one. That tick is taken to be
+    /// as long as the last.
+    pub fn expected_seconds(&self) -> f64 {
+        self.seconds
+            + if Engine::singleton().get_physics_frames() == self.frame + 1 { self.step } else { 0.0 }
+    }
+
     /// Adds the present tick of the water `node`, unless that has been done.
     pub fn count_tick(&mut self, node: &Node, current: Vec3) {
         let frame = Engine::singleton().get_physics_frames();

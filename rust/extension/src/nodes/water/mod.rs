@@ -97,6 +97,7 @@ impl INode3D for BuoyancyWater {
             N::UNPAUSED if !Engine::singleton().is_in_physics_frame() => self.clock.skip_to_now(),
             // For workers, which may not read the node. No tick would do it in a pause.
             N::TRANSFORM_CHANGED => self.on_main_thread(|water, _| water.read_placement()),
+            N::PAUSED | N::DISABLED => self.clock.step = 0.0,
             N::EXIT_WORLD => self.surface = None,
             N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|water, _| water.advance()),
             // Frames stop coming in a pause, when the water may still be shown or hidden.
@@ -182,9 +183,10 @@ impl BuoyancyWater {
     #[func]
     fn get_time(&self) -> f64 {
         let mut clock = self.clock;
-        if world::can_read(&self.base()) {
-            clock.count_tick(&self.base(), Vec3::ZERO);
+        if !world::can_read(&self.base()) {
+            return clock.expected_seconds();
         }
+        clock.count_tick(&self.base(), Vec3::ZERO);
         clock.seconds
     }
 
@@ -247,7 +249,7 @@ impl BuoyancyWater {
             depth: problems.clamp(DEPTH, self.depth) as f32,
             density: problems.clamp(DENSITY, self.density) as f32,
             sea,
-            time: self.clock.seconds,
+            time: self.get_time(),
             sea_origin: self.sea_origin,
         }
     }
@@ -340,14 +342,14 @@ impl BuoyancyWater {
     /// What a worker finds is left for the main thread, which will find it too.
     fn report(&mut self, problems: &Problems) {
         if !problems.is_empty() && !in_editor() && world::can_read(&self.base()) {
-            self.reporter.tell_of(&self.to_gd(), problems);
+            self.reporter.report_for(&self.to_gd(), problems);
         }
     }
 
     fn refuse(&mut self, key: &str, text: &str) {
         let mut problems = Problems::default();
         problems.error(key, text);
-        self.reporter.tell_of(&self.to_gd(), &problems);
+        self.reporter.report_for(&self.to_gd(), &problems);
     }
 }
 
