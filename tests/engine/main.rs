@@ -26,8 +26,8 @@ const SHIPPED_SUITES: [&str; 3] = ["lifecycle", "strain", "threads"];
 #[derive(Clone)]
 struct Setting {
     folder: &'static str,
-    /// `None` is all of them.
-    suites: Option<&'static [&'static str]>,
+    /// Whether it runs only [`SHIPPED_SUITES`], on the library that ships.
+    is_shipped: bool,
     label: String,
     /// The copy of the project that it runs in.
     project: String,
@@ -36,11 +36,13 @@ struct Setting {
 
 impl Setting {
     fn new(folder: &'static str, label: &str, project: &str) -> Self {
-        Self { folder, suites: None, label: label.into(), project: project.into(), arguments: Vec::new() }
-    }
-
-    fn is_shipped(&self) -> bool {
-        self.project.ends_with("_shipped")
+        Self {
+            folder,
+            is_shipped: false,
+            label: label.into(),
+            project: project.into(),
+            arguments: Vec::new(),
+        }
     }
 }
 
@@ -53,8 +55,7 @@ fn settings() -> Vec<Setting> {
         let threaded =
             Setting { folder: "threaded", project: format!("{physics}_threaded"), ..headless.clone() };
         let label = format!("{physics}_shipped");
-        let shipped =
-            Setting { project: label.clone(), label, suites: Some(&SHIPPED_SUITES), ..headless.clone() };
+        let shipped = Setting { project: label.clone(), label, is_shipped: true, ..headless.clone() };
         settings.extend([headless, threaded, shipped]);
     }
     for (method, driver) in RENDERERS {
@@ -92,9 +93,9 @@ fn main() -> Result<ExitCode> {
     };
     for setting in settings().into_iter().map(Arc::new) {
         let mut suites = suites(setting.folder)?;
-        if let Some(chosen) = setting.suites {
-            suites.retain(|(suite, _)| chosen.contains(&suite.as_str()));
-            ensure!(suites.len() == chosen.len(), "one of {chosen:?} is missing");
+        if setting.is_shipped {
+            suites.retain(|(suite, _)| SHIPPED_SUITES.contains(&suite.as_str()));
+            ensure!(suites.len() == SHIPPED_SUITES.len(), "one of {SHIPPED_SUITES:?} is missing");
         }
         for (suite, cases) in suites {
             for case in cases {

@@ -55,7 +55,7 @@ impl Stage {
 
     /// The command that runs one case. `script` is relative to the project's tests folder.
     pub fn command(&self, setting: &Setting, script: &str, case: &str) -> Result<Command> {
-        if setting.is_shipped() {
+        if setting.is_shipped {
             shared(&self.shipped_projects, || self.prepare_shipped())?;
         }
         let mut command = self.godot()?.command(&self.project(&setting.project)?);

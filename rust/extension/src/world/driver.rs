@@ -94,7 +94,7 @@ impl Driver {
             return self.steps.has_stepped(tick).then_some(tick);
         }
         if self.has_lift() {
-            self.writer.stop_time(&self.handle);
+            self.writer.suspend_gravity(&self.handle);
             self.reader.has_stepped = false;
         }
         None
@@ -127,7 +127,7 @@ impl Driver {
     /// What is checked on every tick. Lift for a stale mass could be a catapult, and a keel's damper
     /// for a stale inertia could overshoot.
     pub fn must_refresh(&self) -> bool {
-        let checks_inertia = !self.parts.is_empty() && !self.writer.is_carrying();
+        let checks_inertia = self.has_parts() && !self.writer.is_carrying();
         !self.reader.knows_inertia
             || !self.reader.has_same_mass(&self.handle)
             || (checks_inertia && !self.reader.has_same_inertia(&self.handle))

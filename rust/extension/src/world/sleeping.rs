@@ -67,11 +67,11 @@ impl SleepingSet {
             listener
         });
         let id = sleeper.node.instance_id();
-        self.phase_of(id).insert(id, sleeper);
+        self.sleepers_in_phase_with(id).insert(id, sleeper);
     }
 
     pub fn remove(&mut self, body: InstanceId) {
-        if let Some(mut sleeper) = self.phase_of(body).remove(&body) {
+        if let Some(mut sleeper) = self.sleepers_in_phase_with(body).remove(&body) {
             sleeper.node.set_physics_process_internal(true);
         }
     }
@@ -80,7 +80,7 @@ impl SleepingSet {
         self.sleepers.iter().flat_map(BTreeMap::values)
     }
 
-    fn phase_of(&mut self, body: InstanceId) -> &mut BTreeMap<InstanceId, Sleeper> {
+    fn sleepers_in_phase_with(&mut self, body: InstanceId) -> &mut BTreeMap<InstanceId, Sleeper> {
         &mut self.sleepers[(phase_of(body) % REFRESH_TICKS) as usize]
     }
 

@@ -170,7 +170,7 @@ impl Writer {
     }
 
     /// At time scale 0, Jolt adds up the gravity of every tick and releases it in the first real step.
-    pub fn stop_time(&mut self, handle: &Handle) {
+    pub fn suspend_gravity(&mut self, handle: &Handle) {
         if self.mode == Mode::Active && !handle.node.is_sleeping() {
             scale_gravity(handle, 0.0);
             self.mode = Mode::TimeStopped;

@@ -193,8 +193,9 @@ impl Ride {
         placement: &Placement,
         stance: &Stance,
     ) -> Vec<Rid> {
-        (self.deck, self.boat) = (None, placement.boat().map(WeakNode::new));
-        let boat = placement.boat().map(Gd::upcast::<RigidBody3D>);
+        let boat = placement.boat();
+        (self.deck, self.boat) = (None, boat.clone().map(WeakNode::new));
+        let boat = boat.map(Gd::upcast::<RigidBody3D>);
         self.on_boat.remove(world);
         match boat.as_ref().filter(|_| placement.standing) {
             Some(boat) => {

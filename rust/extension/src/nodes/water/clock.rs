@@ -23,8 +23,8 @@ impl WaveClock {
         self.frame = Engine::singleton().get_physics_frames();
     }
 
-    /// Its reading in the present tick, for a thread that may not count one. That tick is taken to be
-    /// as long as the last.
+    /// Its reading in the present tick. If that is not counted yet, which a worker thread may not do, it
+    /// is taken to be as long as the last.
     pub fn expected_seconds(&self) -> f64 {
         self.seconds
             + if Engine::singleton().get_physics_frames() == self.frame + 1 { self.step } else { 0.0 }

@@ -249,7 +249,7 @@ impl BuoyancyWater {
             depth: problems.clamp(DEPTH, self.depth) as f32,
             density: problems.clamp(DENSITY, self.density) as f32,
             sea,
-            time: self.get_time(),
+            time: self.clock.expected_seconds(),
             sea_origin: self.sea_origin,
         }
     }
