@@ -32,8 +32,8 @@ pub struct Stage {
     /// Copies with the library that ships, which takes minutes to build.
     shipped_projects: OnceLock<Result<()>>,
     display: OnceLock<Result<Display>>,
-    /// Two editors in one project would trip over each other's caches.
-    editor: Mutex<()>,
+    /// Held by an editor or a renderer. Two at once would write to the same cache folders.
+    caches: Mutex<()>,
 }
 
 fn shared<T>(cell: &OnceLock<Result<T>>, prepare: impl FnOnce() -> Result<T>) -> Result<&T> {
@@ -78,8 +78,9 @@ impl Stage {
     }
 
     pub fn run_case(&self, setting: &Setting, script: &str, case: &str) -> Result<()> {
-        let _alone =
-            (setting.folder == "editor").then(|| self.editor.lock().unwrap_or_else(PoisonError::into_inner));
+        let _alone = ["editor", "rendered"]
+            .contains(&setting.folder)
+            .then(|| self.caches.lock().unwrap_or_else(PoisonError::into_inner));
         if setting.folder == "editor" {
             // Or it would open the last case's scenes again.
             fs::remove_file(self.project("editor")?.join(".godot/editor/editor_layout.cfg")).ok();
