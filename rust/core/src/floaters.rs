@@ -8,6 +8,8 @@
 
 mod flow;
 mod settling;
+#[cfg(feature = "unstable")]
+mod stand_in;
 mod statics;
 mod tuning;
 
@@ -15,6 +17,8 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 pub(crate) use flow::linear_drag;
+#[cfg(feature = "unstable")]
+pub use stand_in::StandIn;
 pub use tuning::{FLOATING_POWER, LiftSettings, MAX_DEPTH, MAX_FLOATERS, REST_DEPTH};
 
 use crate::WaterSample;

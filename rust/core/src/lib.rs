@@ -52,6 +52,10 @@ mod sample;
 #[cfg(feature = "unstable")]
 pub mod sim;
 pub mod sleep;
+#[cfg(feature = "unstable")]
+pub mod slices;
+#[cfg(not(feature = "unstable"))]
+mod slices;
 mod spatial;
 pub mod splash;
 pub mod statics;

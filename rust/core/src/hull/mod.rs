@@ -4,6 +4,8 @@
 //! solid made ready for stepping, which any number of bodies can share. Each of them has a
 //! [`Wake`] of its own.
 
+#[cfg(feature = "unstable")]
+mod assembly;
 mod clip;
 mod columns;
 mod derive;
@@ -22,12 +24,17 @@ use std::sync::OnceLock;
 
 use glam::{Mat3, Vec3};
 
+#[cfg(feature = "unstable")]
+pub use assembly::{Assembly, Piece, Shape, Surface};
 pub use columns::Columns;
+#[cfg(feature = "unstable")]
+pub use derive::Derived;
 pub use solid::{Displacement, Solid};
 
 pub use crate::compatibility::{HullStep, Surroundings, Wake};
 use crate::limits::Limit;
 use crate::loads::stabilization::Stiffness;
+use crate::slices;
 use crate::spatial::{lever_tensor, outer};
 use crate::statics::{Buoyancy, Support};
 use crate::water::DENSITY;
@@ -36,7 +43,7 @@ use crate::water::DENSITY;
 pub const RELATIVE_DENSITY: Limit = Limit::new("relative_density", 0.0, 1e3, 0.0);
 /// A model is reduced to this many triangles.
 pub const TRIANGLE_BUDGET: usize = 200;
-/// No hull has more triangles, even once its long edges are split.
+/// Long edges are split until a hull has this many triangles. No primitive or outer hull has more.
 pub const MAX_HULL_TRIANGLES: usize = 320;
 /// The most triangles that a hull is derived from.
 pub const MAX_SOURCE_TRIANGLES: usize = 2_000_000;
@@ -103,10 +110,20 @@ impl Hull {
         Self::without_tables(solid)
     }
 
-    /// Does nothing if they are made.
+    /// Does nothing if they are made. It works in [slices].
     #[cfg(feature = "unstable")]
-    pub fn make_tables(&self) {
-        self.form();
+    pub fn make_tables(&self) -> slices::Task<'_, ()> {
+        Box::pin(async {
+            if !self.has_tables() {
+                _ = self.form.set(form::Form::of(&self.solid).await);
+            }
+        })
+    }
+
+    /// Whether a step will find them made.
+    #[cfg(feature = "unstable")]
+    pub fn has_tables(&self) -> bool {
+        self.form.get().is_some()
     }
 
     /// The way that its bow points when it displaces `volume` m³, if it has a transom to tell that by.
@@ -116,7 +133,7 @@ impl Hull {
     }
 
     fn form(&self) -> &form::Form {
-        self.form.get_or_init(|| form::Form::of(&self.solid))
+        self.form.get_or_init(|| slices::finish(form::Form::of(&self.solid)))
     }
 
     fn without_tables(solid: Solid) -> Result<Self, HullError> {

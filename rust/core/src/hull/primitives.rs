@@ -1,10 +1,12 @@
 //! The solids of collision shapes. Round ones are enlarged a little, to have their true volume.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::sync::LazyLock;
 
 use glam::{Affine3A, Vec3};
 
 use super::{HullError, Solid, TRIANGLE_BUDGET, derive};
+use crate::slices;
 
 /// Corners around a cylinder or a capsule. Its draft is then within 1 mm a metre.
 const SIDES: u32 = 16;
@@ -30,6 +32,13 @@ impl Solid {
 
     /// A sphere of 320 triangles.
     pub fn sphere(radius: f32) -> Self {
+        static UNIT: LazyLock<Solid> = LazyLock::new(Solid::geodesic);
+        let scale = radius * (4.0 / 3.0 * PI / UNIT.whole().volume).cbrt();
+        UNIT.transformed(&Affine3A::from_scale(Vec3::splat(scale)))
+    }
+
+    /// An icosahedron whose edges are halved twice, with its corners on the unit sphere.
+    fn geodesic() -> Self {
         let golden = 0.5 + 1.25f32.sqrt();
         let mut points: Vec<Vec3> = [(1.0, golden), (-1.0, golden), (1.0, -golden), (-1.0, -golden)]
             .into_iter()
@@ -44,8 +53,7 @@ impl Solid {
             points.extend(edges.filter(|(a, b)| a < b).map(middle));
             solid = wrap(&points).unwrap_or_default();
         }
-        let scale = radius * (4.0 / 3.0 * PI / solid.whole().volume).cbrt();
-        solid.transformed(&Affine3A::from_scale(Vec3::splat(scale)))
+        solid
     }
 
     /// A cylinder along Y.
@@ -75,9 +83,13 @@ impl Solid {
 
     /// The convex hull of `points`, within the triangle budget.
     pub fn convex(points: &[Vec3]) -> Result<Self, HullError> {
+        slices::finish(Self::convex_in_slices(points))
+    }
+
+    pub(super) async fn convex_in_slices(points: &[Vec3]) -> Result<Self, HullError> {
         derive::check(points.iter().copied(), points.len())?;
         let solid = wrap(points).filter(|solid| solid.whole().volume > 0.0).ok_or(HullError::Flat)?;
-        Ok(if solid.triangles.len() > TRIANGLE_BUDGET { derive::reduce(&solid) } else { solid })
+        Ok(if solid.triangles.len() > TRIANGLE_BUDGET { derive::reduce(&solid).await } else { solid })
     }
 }
 

@@ -1,8 +1,9 @@
 //! The button that makes a model a boat, in one step of the undo history.
 
+use buoyancy_core::hull::Hull;
 use buoyancy_core::hull::outfit::{Collider, Loading, colliders};
 use godot::classes::rigid_body_3d::CenterOfMassMode;
-use godot::classes::{CollisionShape3D, ConvexPolygonShape3D, EditorInterface, RigidBody3D};
+use godot::classes::{CollisionObject3D, CollisionShape3D, ConvexPolygonShape3D, EditorInterface};
 use godot::prelude::*;
 
 use super::actions::{Action, tidy};
@@ -27,6 +28,8 @@ pub fn make_boat(body: &mut Gd<BuoyantBody>) -> Result<(), String> {
         .max_by(|a, b| a.1.hull.whole().volume.total_cmp(&b.1.hull.whole().volume))
         .ok_or("It has no model that encloses a volume. Add one as its child, or set hull_mesh.")?;
     let inputs = body.bind_mut().rest_pose(RebuildPolicy::AtOnce).inputs;
+    // Colliders must follow the shape that is seen.
+    let outer_hull = shared.outer_hull.clone().and_then(|solid| Hull::unprepared(solid).ok());
     let loading = Loading::of(&shared.hull, inputs.mass, inputs.density)
         .ok_or("Its model has no sides to float by. Turn the model so that +Y is up.")?;
     let triangles =
@@ -52,7 +55,12 @@ pub fn make_boat(body: &mut Gd<BuoyantBody>) -> Result<(), String> {
     action.set(body, "center_of_mass_mode", &CenterOfMassMode::CUSTOM.to_variant());
     action.set(body, "center_of_mass", &center_of_mass.to_variant());
     action.set(body, "inertia", &loading.inertia.engine().to_variant());
-    replace_shapes(&mut action, body, &children, &colliders(&shared.hull, &triangles));
+    replace_shapes(
+        &mut action,
+        body,
+        &children,
+        &colliders(outer_hull.as_ref().unwrap_or(&shared.hull), &triangles),
+    );
     action.commit();
     Ok(())
 }
@@ -97,7 +105,7 @@ fn models(body: &Gd<BuoyantBody>) -> impl Iterator<Item = (NodePath, HullSource)
     paths.into_iter().filter_map(move |path| Some((path.clone(), HullSource::of(&body, &path).ok()?)))
 }
 
-fn visible_children(body: &Gd<RigidBody3D>) -> Vec<NodePath> {
+fn visible_children(body: &Gd<CollisionObject3D>) -> Vec<NodePath> {
     let children = body.get_children();
     let children = children.iter_shared().filter_map(|child| child.try_cast::<Node3D>().ok());
     children.filter(|child| child.is_visible()).map(|child| NodePath::from(&child.get_name())).collect()

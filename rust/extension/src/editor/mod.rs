@@ -8,6 +8,7 @@ mod make_boat;
 mod performance;
 mod plot;
 mod readout;
+mod server_export;
 mod water_handles;
 mod widgets;
 
@@ -16,12 +17,13 @@ use godot::prelude::*;
 
 use gizmos::BuoyancyGizmos;
 use inspector::BuoyancyInspector;
+use server_export::BuoyancyServerExport;
 
 // gdext adds it to the editor by itself, so users enable nothing.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct BuoyancyEditorPlugin {
-    parts: Option<(Gd<BuoyancyInspector>, Gd<BuoyancyGizmos>)>,
+    parts: Option<(Gd<BuoyancyInspector>, Gd<BuoyancyGizmos>, Gd<BuoyancyServerExport>)>,
     base: Base<EditorPlugin>,
 }
 
@@ -31,16 +33,19 @@ impl IEditorPlugin for BuoyancyEditorPlugin {
         let (inspector, gizmos) = (BuoyancyInspector::new_gd(), BuoyancyGizmos::new_gd());
         self.base_mut().add_inspector_plugin(&inspector);
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
-        self.parts = Some((inspector, gizmos));
+        let export = BuoyancyServerExport::new_gd();
+        self.base_mut().add_export_plugin(&export);
+        self.parts = Some((inspector, gizmos, export));
         self.base_mut().call_deferred("show_again", &[]);
     }
 
     fn exit_tree(&mut self) {
-        if let Some((inspector, gizmos)) = self.parts.take() {
+        if let Some((inspector, gizmos, export)) = self.parts.take() {
             // A gizmo keeps a bare pointer to its plugin.
             nodes_with_gizmos().for_each(|mut node| node.clear_gizmos());
             self.base_mut().remove_inspector_plugin(&inspector);
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
+            self.base_mut().remove_export_plugin(&export);
         }
     }
 }

@@ -1,81 +1,83 @@
-//! The hulls that have been derived, by the hash of their sources.
+//! The hulls that have been derived, by the keys of their sources.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use buoyancy_core::hull::{Columns, Hull, HullError, Solid};
-use glam::{Affine3A, Mat3, Vec3};
+use buoyancy_core::hull::{Derived, HullError};
+use buoyancy_core::slices;
 
+use super::background::Background;
 use super::revisions::Revisions;
-use super::source::{HullSource, Piece};
+use super::shared::SharedHull;
+use super::source::HullSource;
 
 /// Entries that no body uses are kept up to this many, for things that are spawned and freed.
 const SPARE_ENTRIES: usize = 64;
 
-pub struct SharedHull {
-    pub hull: Arc<Hull>,
-    /// Whether water must be kept out of it.
-    pub has_inside: bool,
-    columns: OnceLock<Columns>,
-    /// Keeps what it was placed from in the cache.
-    _source: Arc<Solid>,
-}
+pub type Outcome<T = SharedHull> = Result<Arc<T>, HullError>;
 
-impl SharedHull {
-    pub fn columns(&self) -> &Columns {
-        self.columns.get_or_init(|| Columns::of(self.hull.solid()))
-    }
-}
-
+/// No lock is held while a hull is made. A worker that reads a mesh waits for the main thread, which may
+/// itself be asking for a hull.
 #[derive(Default)]
 pub struct HullCache {
-    solids: Table<Solid>,
+    /// Of sources that are [`HullSource::unplaced`], so that moved and stretched copies share the work.
+    derived: Table<Derived>,
     hulls: Table<SharedHull>,
-    revisions: Revisions,
+    pub(super) revisions: Revisions,
 }
 
 impl HullCache {
     /// The same for sources that give the same hull.
     pub fn key_of(&self, source: &HullSource) -> u64 {
-        source.hash(&self.revisions)
+        slices::finish(source.key(&self.revisions))
     }
 
-    pub fn hull_of(&self, source: &HullSource) -> Result<Arc<SharedHull>, HullError> {
-        self.hulls.get_or_make(|| self.key_of(source), || self.place(source))
+    pub fn hull_of(&self, source: &HullSource) -> Outcome {
+        slices::finish(self.make(source, None)).1
+    }
+
+    /// Whether [`Self::hull_of`] has nothing left to derive.
+    pub(super) fn has_derived(&self, source: &HullSource) -> bool {
+        slices::finish(source.unplaced())
+            .map_or(true, |(plain, _)| self.derived.get(self.key_of(&plain)).is_some())
     }
 
     pub fn clear(&self) {
         self.revisions.clear();
     }
 
-    /// Moving or stretching a model along the body's axes changes its hull in just the same way. So
-    /// it is derived without that, and all such copies share the work.
-    fn place(&self, source: &HullSource) -> Result<SharedHull, HullError> {
-        let first = source.0.first().ok_or(HullError::Empty)?.transform;
-        if !first.is_finite() {
-            return Err(HullError::NotFinite);
+    /// Returns the source's key too. The long part is handed to the `background`, if there is one.
+    pub(super) async fn make(&self, source: &HullSource, background: Option<&Background>) -> (u64, Outcome) {
+        let key = source.key(&self.revisions).await;
+        if let Some(known) = self.hulls.get(key) {
+            return (key, known);
         }
-        let stretch = Vec3::from([0, 1, 2].map(|axis| first.matrix3.row(axis).length()));
-        let stretch = if stretch.min_element() > 1e-9 { stretch } else { Vec3::ONE };
-        let placement =
-            Affine3A::from_mat3_translation(Mat3::from_diagonal(stretch), first.translation.into());
-        let unplaced = |piece: &Piece| Piece {
-            form: piece.form.clone(),
-            transform: placement.inverse() * piece.transform,
+        let place = async {
+            let (plain, placement) = source.unplaced().await?;
+            let derived = self.derive(&plain, background).await?;
+            slices::pause().await;
+            SharedHull::new(derived, &placement, source.is_model()).map(Arc::new)
         };
-        let plain = HullSource(source.0.iter().map(unplaced).collect());
+        let made = place.await;
+        // If a resource has been edited meanwhile, this may belong to neither key.
+        (key, if source.key(&self.revisions).await == key { self.hulls.insert(key, made) } else { made })
+    }
 
-        let solid = self.solids.get_or_make(|| self.key_of(&plain), || plain.derive())?;
-        Ok(SharedHull {
-            hull: Arc::new(Hull::unprepared(solid.transformed(&placement))?),
-            has_inside: solid.is_hollow() || source.is_model(),
-            columns: OnceLock::new(),
-            _source: solid,
-        })
+    async fn derive(&self, plain: &HullSource, background: Option<&Background>) -> Outcome<Derived> {
+        let key = plain.key(&self.revisions).await;
+        if let Some(known) = self.derived.get(key) {
+            return known;
+        }
+        let assembly = Arc::new(plain.assembly().await);
+        let is_unedited = plain.key(&self.revisions).await == key;
+        let work = async move || assembly.derive().await.map(Arc::new);
+        let made = match background {
+            Some(background) if !plain.is_primitive() => background.run(work).await,
+            _ => work().await,
+        };
+        if is_unedited { self.derived.insert(key, made) } else { made }
     }
 }
-
-type Outcome<T> = Result<Arc<T>, HullError>;
 
 struct Table<T>(Mutex<Entries<T>>);
 
@@ -92,27 +94,21 @@ impl<T> Default for Table<T> {
 }
 
 impl<T> Table<T> {
-    /// The lock is not held during `make`. A worker that reads a mesh waits for the main thread,
-    /// which may itself be asking for a hull.
-    fn get_or_make(
-        &self,
-        key_now: impl Fn() -> u64,
-        make: impl FnOnce() -> Result<T, HullError>,
-    ) -> Outcome<T> {
-        let (lock, key) = (|| self.0.lock().unwrap_or_else(PoisonError::into_inner), key_now());
-        if let Some(known) = lock().by_key.get(&key) {
-            return known.clone();
-        }
-        let made = make().map(Arc::new);
-        // If another thread has edited the source meanwhile, this may belong to neither key.
-        if key_now() != key {
-            return made;
-        }
-        let Entries { by_key, sweep_at } = &mut *lock();
+    fn get(&self, key: u64) -> Option<Outcome<T>> {
+        self.lock().by_key.get(&key).cloned()
+    }
+
+    /// Returns the entry, which is another's if that came first.
+    fn insert(&self, key: u64, made: Outcome<T>) -> Outcome<T> {
+        let Entries { by_key, sweep_at } = &mut *self.lock();
         if by_key.len() >= *sweep_at {
             by_key.retain(|_, entry| entry.as_ref().is_ok_and(|shared| Arc::strong_count(shared) > 1));
             *sweep_at = 2 * by_key.len() + SPARE_ENTRIES;
         }
         by_key.entry(key).or_insert(made).clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Entries<T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

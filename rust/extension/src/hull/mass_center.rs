@@ -1,12 +1,14 @@
 //! Where a body's centre of mass will be. The physics server knows only once it has run.
 
 use buoyancy_core::hull::Displacement;
+use buoyancy_core::slices;
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::classes::rigid_body_3d::CenterOfMassMode;
 use godot::prelude::*;
 
-use super::source::{Form, Piece};
+use super::piece::{Form, Piece};
+use super::source::read_shapes;
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 use crate::engine::settings::uses_jolt;
@@ -18,7 +20,7 @@ pub fn predict(body: &RigidBody3D) -> Vec3 {
     }
 
     let weigh = if uses_jolt() { as_jolt_does } else { as_godot_physics_does };
-    let pieces: Vec<Displacement> = Piece::of_shapes(body).iter().filter_map(weigh).collect();
+    let pieces: Vec<Displacement> = slices::finish(read_shapes(body)).iter().filter_map(weigh).collect();
     let volume: f32 = pieces.iter().map(|piece| piece.volume).sum();
     let center = pieces.iter().map(|piece| piece.center * piece.volume).sum::<Vec3>() / volume;
     if center.is_finite() { center } else { Vec3::ZERO }

@@ -1,13 +1,23 @@
 //! From a body's collision shapes or model to its hull, derived once however many bodies share it.
 //!
-//! All of it may run on any thread.
+//! Start with [`keeper`]. The [`HullQueue`] belongs to the main thread, and all else may run on any.
 
+mod background;
 mod cache;
+mod keeper;
 pub mod mass_center;
+mod piece;
+mod queue;
 mod revisions;
+mod shared;
 mod slot;
 mod source;
+pub mod surfaces;
+mod watch;
 
-pub use cache::{HullCache, SharedHull};
-pub use slot::{HullSlot, RebuildPolicy};
+pub use cache::HullCache;
+pub use keeper::{Geometry, HullKeeper, Subject};
+pub use queue::HullQueue;
+pub use shared::{Needs, SharedHull};
+pub use slot::{HullSlot, MAX_MISS, RebuildPolicy};
 pub use source::HullSource;

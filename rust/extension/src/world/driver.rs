@@ -4,10 +4,10 @@ use buoyancy_core::Body;
 use buoyancy_core::drag::Damping;
 use buoyancy_core::sim::{Drive, LiftModel, Situation, Step, Vessel, Workspace};
 use glam::{Affine3A, Mat3, Vec3};
-use godot::classes::RigidBody3D;
+use godot::classes::{PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
 
-use super::handle::Handle;
+use super::handle::{BodyKind, Handle};
 use super::parts::PartList;
 use super::reader::Reader;
 use super::steps::StepWatch;
@@ -36,6 +36,8 @@ pub struct Driver {
     fall_time: f32,
     /// Metres from the origin to the farthest point that was sampled.
     radius: f32,
+    /// Whether the body is one that knows nothing of the addon, so that its node must not be changed.
+    is_guest: bool,
 }
 
 impl Driver {
@@ -72,7 +74,12 @@ impl Driver {
 
     /// `node` must be in the tree.
     pub fn new(world: &World, node: Gd<RigidBody3D>) -> Self {
-        let handle = Handle::new(node);
+        Self { is_guest: false, ..Self::for_guest(world, BodyKind::Rigid(node)) }
+    }
+
+    /// The same for a body whose node keeps its own damping.
+    pub fn for_guest(world: &World, body: BodyKind) -> Self {
+        let handle = Handle::new(body);
         Self {
             vessel: Vessel::default(),
             water: WaterLink::default(),
@@ -83,6 +90,7 @@ impl Driver {
             last_origin: None,
             fall_time: 0.0,
             radius: 0.0,
+            is_guest: true,
             handle,
         }
     }
@@ -111,7 +119,7 @@ impl Driver {
         self.tick(world, tick, &mut Problems::default());
     }
 
-    pub fn node(&self) -> &Gd<RigidBody3D> {
+    pub fn node(&self) -> &Gd<PhysicsBody3D> {
         &self.handle.node
     }
 
@@ -199,6 +207,16 @@ impl Driver {
         !self.parts.is_empty()
     }
 
+    /// Whether nothing moves the body, and it has no parts that could.
+    pub fn is_idle(&self) -> bool {
+        !self.has_parts() && self.handle.is_sleeping()
+    }
+
+    pub fn known_center_of_mass(&self) -> Option<Vec3> {
+        (self.reader.knows_inertia || self.handle.custom_center_of_mass().is_some())
+            .then_some(self.reader.body.center_of_mass)
+    }
+
     fn has_lift(&self) -> bool {
         !matches!(self.vessel.lift(), LiftModel::None)
     }
@@ -222,7 +240,7 @@ impl Driver {
     /// Reads what else this tick's step needs, and no more.
     fn read_situation(&mut self, work: &Workspace, dt: f32) -> Situation {
         let Self { vessel, handle, reader, writer, .. } = self;
-        let mut situation = Situation { dt, is_held: reader.is_frozen(handle), may_sleep: false };
+        let mut situation = Situation { dt, is_held: handle.is_frozen(), may_sleep: false };
         if vessel.is_checking_rest(&reader.body, work, dt) {
             reader.read_server_motion(handle);
             situation.may_sleep = reader.may_sleep(handle);
@@ -241,7 +259,9 @@ impl Driver {
     }
 
     fn apply(&mut self, step: &Step, situation: &Situation) {
-        if self.has_lift() {
+        if self.is_guest {
+            self.writer.drop_default_damping(&self.handle, step.immersion.wet);
+        } else if self.has_lift() {
             self.writer.switch_damping(&mut self.handle, step.damping);
         }
         let Self { handle, reader, writer, fall_time, .. } = self;

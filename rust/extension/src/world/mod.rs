@@ -4,13 +4,19 @@
 //! and other threads hand their work over with [`World::run`].
 
 mod driver;
+mod floating;
 mod handle;
+mod hull_lift;
+mod load;
 mod parts;
 pub mod reader;
+mod scene;
 mod scripted_water;
 mod sleeping;
+pub mod static_parts;
 mod steps;
 mod tick;
+mod vehicles;
 mod water_link;
 mod waters;
 pub mod writer;
@@ -26,6 +32,8 @@ use godot::prelude::*;
 use send_wrapper::SendWrapper;
 
 pub use driver::Driver;
+pub use hull_lift::{Guess, HullLift};
+pub use load::{Load, Standing};
 pub use parts::{Fitting, SharedPart};
 pub use scripted_water::WaterMethods;
 pub use sleeping::Sleeper;
@@ -35,17 +43,20 @@ pub use water_link::{WaterChoice, WaterLink};
 pub use waters::{WATER_GROUP, WaterNode, WaterRegistry};
 
 use crate::engine::calls::callable;
-use crate::hull::HullCache;
+use crate::hull::{HullCache, HullQueue};
 use crate::render::{DryHulls, SurfaceAssets};
+use floating::FloatingBodies;
 use parts::PartRegistry;
+use scene::SceneWatch;
 use sleeping::SleepingSet;
 use steps::StepCounters;
+use vehicles::Vehicles;
 
 /// Metres in one tick: 15 m/s at 60 ticks a second. A body that moves farther has moved suddenly.
 pub const MAX_USUAL_MOVE: f32 = 0.25;
 
 struct Shared {
-    hulls: HullCache,
+    hulls: Arc<HullCache>,
     world: SendWrapper<World>,
 }
 
@@ -53,19 +64,26 @@ static SHARED: OnceLock<Shared> = OnceLock::new();
 
 /// The thread that calls this is the main thread.
 pub fn start() {
-    SHARED.get_or_init(|| Shared { hulls: HullCache::default(), world: SendWrapper::new(World::default()) });
+    SHARED.get_or_init(|| {
+        let world = World::default();
+        Shared { hulls: Arc::clone(&world.hull_queue.cache), world: SendWrapper::new(world) }
+    });
 }
 
 /// Lets go of every Godot object, while the engine is still there.
 pub fn end() {
-    hulls().clear();
     if let Some(world) = World::get() {
+        world.hull_queue.clear();
         world.waters.clear();
         world.dry_hulls.take();
         world.parts.clear();
         world.plain_bodies.take();
+        world.floating.take();
+        world.vehicles.take();
+        world.scene.take();
         world.sleeping.take();
     }
+    hulls().clear();
 }
 
 pub fn hulls() -> &'static HullCache {
@@ -82,11 +100,15 @@ pub fn can_read(node: &Node) -> bool {
 pub struct World {
     pub clock: Clock,
     pub waters: WaterRegistry,
+    pub hull_queue: HullQueue,
     pub dry_hulls: RefCell<DryHulls>,
     pub surface_assets: SurfaceAssets,
     parts: PartRegistry,
-    /// Of the bodies that have parts but are no BuoyantBody, which would own its driver.
+    /// Of the bodies that have parts but do not float.
     plain_bodies: RefCell<HashMap<InstanceId, Driver>>,
+    floating: RefCell<FloatingBodies>,
+    vehicles: RefCell<Vehicles>,
+    scene: RefCell<SceneWatch>,
     sleeping: RefCell<SleepingSet>,
     step_counters: StepCounters,
     workspace: Cell<Option<Box<Workspace>>>,
@@ -157,11 +179,28 @@ impl World {
 
     /// Steps the parts of a body that is no BuoyantBody. Only the first call in a tick does anything.
     pub fn step_plain_body(&self, body: &Gd<RigidBody3D>) {
+        if self.floating.borrow().has(body.instance_id()) {
+            return;
+        }
         let mut drivers = self.plain_bodies.borrow_mut();
         drivers
             .entry(body.instance_id())
             .or_insert_with(|| Driver::new(self, body.clone()))
             .tick_without_lift(self);
+    }
+
+    /// From now on, sees to the static bodies in boats and the vehicles on them.
+    pub fn watch_scene(&self) {
+        self.scene.borrow().start(self);
+    }
+
+    /// Makes the plain bodies on those layers float on `water`.
+    pub fn set_float_mask(&self, water: InstanceId, mask: u32) {
+        if mask != 0 {
+            self.watch_scene();
+            self.scene.borrow().start_ticks();
+        }
+        self.floating.borrow_mut().set_mask(water, mask);
     }
 
     /// Stops a sleeping body's ticks until something disturbs it.

@@ -7,7 +7,6 @@ use buoyancy_core::net::Kinematics;
 use buoyancy_core::{Body, Inertia};
 use glam::{Mat3, Quat, Vec3};
 use godot::classes::physics_server_3d::BodyState;
-use godot::classes::rigid_body_3d::CenterOfMassMode;
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
@@ -19,7 +18,7 @@ use crate::engine::settings::default_gravity;
 /// The state that the physics server holds, or `None` while the body is in no space. Until its
 /// first step, gravity is zero, and under Godot Physics so is the inverse inertia.
 pub fn read_body(node: &RigidBody3D) -> Option<Body> {
-    from_state(node, &*PhysicsServer3D::singleton().body_get_direct_state(node.get_rid())?)
+    from_state(node.get_mass(), &*PhysicsServer3D::singleton().body_get_direct_state(node.get_rid())?)
 }
 
 /// The node's pose and motion, as they are saved and sent.
@@ -52,13 +51,13 @@ pub fn await_server(any_body: Rid) {
     PhysicsServer3D::singleton().body_get_collision_layer(any_body);
 }
 
-fn from_state(node: &RigidBody3D, state: &PhysicsDirectBodyState3D) -> Option<Body> {
+fn from_state(mass: f32, state: &PhysicsDirectBodyState3D) -> Option<Body> {
     let rotation = nodes::without_scale(state.get_transform().basis.glam());
     let inverse_tensor = rotation.transpose() * state.get_inverse_inertia_tensor().glam() * rotation;
     let body = Body {
         rotation,
         center_of_mass: rotation.transpose() * state.get_center_of_mass().glam(),
-        inertia: Inertia { mass: node.get_mass(), inverse_tensor },
+        inertia: Inertia { mass, inverse_tensor },
         linear_velocity: state.get_linear_velocity().glam(),
         angular_velocity: state.get_angular_velocity().glam(),
         gravity: state.get_total_gravity().glam(),
@@ -89,7 +88,7 @@ struct ChangeMarkers {
 
 impl Reader {
     pub fn new(handle: &Handle) -> Self {
-        let body = Body::new(Inertia::of_box(handle.node.get_mass(), Vec3::ONE), 0.0);
+        let body = Body::new(Inertia::of_box(handle.mass(), Vec3::ONE), 0.0);
         Self { body, origin: Vec3::ZERO, has_stepped: false, knows_inertia: false, at_refresh: None }
     }
 
@@ -103,30 +102,27 @@ impl Reader {
 
     /// As of the last step, or as a script has set it since.
     pub fn read_motion(&mut self, handle: &Handle) {
-        self.body.linear_velocity = handle.node.get_linear_velocity().glam();
-        self.body.angular_velocity = handle.node.get_angular_velocity().glam();
+        [self.body.linear_velocity, self.body.angular_velocity] = handle.velocities().map(ToGlam::glam);
     }
 
     /// Slower than [`Self::read_motion`], but it includes the impulses of this tick.
     pub fn read_server_motion(&mut self, handle: &Handle) {
-        let read = |state| server_state(handle, state).try_to::<Vector3>().unwrap_or_default().glam();
+        let read = |state| handle.server_state(state).try_to::<Vector3>().unwrap_or_default().glam();
         self.body.linear_velocity = read(BodyState::LINEAR_VELOCITY);
         self.body.angular_velocity = read(BodyState::ANGULAR_VELOCITY);
     }
 
-    pub fn is_frozen(&self, handle: &Handle) -> bool {
-        handle.node.is_freeze_enabled()
-    }
-
     /// The node's own flag is a tick late when a collision wakes the body.
     pub fn is_asleep(&self, handle: &Handle) -> bool {
-        server_state(handle, BodyState::SLEEPING).booleanize()
+        handle.server_state(BodyState::SLEEPING).booleanize()
     }
 
+    /// A ragdoll's bones may not, since one cannot rest while its neighbours pull at it.
     pub fn may_sleep(&self, handle: &Handle) -> bool {
-        let node = &handle.node;
-        node.is_able_to_sleep()
-            && [node.get_constant_force(), node.get_constant_torque()] == [Vector3::ZERO; 2]
+        handle.rigid().is_some_and(|node| {
+            node.is_able_to_sleep()
+                && [node.get_constant_force(), node.get_constant_torque()] == [Vector3::ZERO; 2]
+        })
     }
 
     /// Whether the last step had `share` of the gravity that is known.
@@ -137,7 +133,7 @@ impl Reader {
     }
 
     pub fn has_same_mass(&self, handle: &Handle) -> bool {
-        handle.node.get_mass() == self.body.inertia.mass
+        handle.mass() == self.body.inertia.mass
     }
 
     pub fn has_same_inertia(&self, handle: &Handle) -> bool {
@@ -166,19 +162,19 @@ impl Reader {
             center_of_mass: state.get_center_of_mass_local().glam(),
             inverse_inertia: state.get_inverse_inertia(),
         });
-        let Some(read) = handle.state.as_ref().and_then(|state| from_state(node, state)) else {
+        let Some(read) = handle.state.as_ref().and_then(|state| from_state(handle.mass(), state)) else {
             return false;
         };
         let before = self.body;
 
-        if self.has_stepped && !node.is_sleeping() {
+        if self.has_stepped && !handle.is_sleeping() {
             self.body.gravity = read.gravity;
         } else if !self.knows_inertia {
-            self.body.gravity = default_gravity().glam() * node.get_gravity_scale();
+            self.body.gravity = default_gravity().glam() * handle.gravity_scale();
         }
         self.origin = node.get_global_position().glam();
-        let custom = (node.get_center_of_mass_mode() == CenterOfMassMode::CUSTOM)
-            .then(|| nodes::scale_of(node).transform_point3(node.get_center_of_mass().glam()));
+        let custom =
+            handle.custom_center_of_mass().map(|point| nodes::scale_of(node).transform_point3(point.glam()));
         // An exact value that agrees with the server's is better than that.
         let mut exact = custom.into_iter().chain([before.center_of_mass]);
         self.body.center_of_mass = exact
@@ -188,7 +184,7 @@ impl Reader {
         let (inertia, tensor) = (&mut self.body.inertia, read.inertia.inverse_tensor);
         if read.inertia.mass != inertia.mass {
             // Godot Physics updates the tensor only in its next step.
-            if node.get_inertia().glam().min_element() <= 0.0 {
+            if handle.inertia().glam().min_element() <= 0.0 {
                 inertia.inverse_tensor *= inertia.mass / read.inertia.mass;
             }
             inertia.mass = read.inertia.mass;
@@ -217,8 +213,4 @@ impl Reader {
     fn is_same_point(&self, a: Vec3, b: Vec3) -> bool {
         a.abs_diff_eq(b, 1e-5 * (1.0 + b.length()) + 4.0 * f32::EPSILON * self.origin.length())
     }
-}
-
-fn server_state(handle: &Handle, state: BodyState) -> Variant {
-    PhysicsServer3D::singleton().body_get_state(handle.rid, state)
 }

@@ -62,7 +62,7 @@ impl Role {
 }
 
 /// The names of the methods. One that is not used is empty.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct WaterMethods {
     pub height: StringName,
     pub heights: StringName,

@@ -23,6 +23,7 @@ const NO_WATER: &str = "There is no water to float on. Add a BuoyancyWater to th
                         water_height_node to a Node3D at the water level.";
 
 /// A body's water settings.
+#[derive(Default)]
 pub struct WaterChoice {
     pub path: NodePath,
     pub methods: WaterMethods,
@@ -138,6 +139,8 @@ struct Scripted {
 /// The waters of the group that a node could touch without moving far.
 struct Nearby {
     world: Option<InstanceId>,
+    /// The layers of a body that floats only on waters whose `float_mask` has one of them.
+    layers: Option<u32>,
     indices: SmallVec<[usize; 2]>,
     /// The registry's layout, and the ball that was searched.
     layout: Option<u64>,
@@ -174,10 +177,20 @@ impl WaterLink {
 
     /// Uses whichever water of the group `owner` is in.
     pub fn use_group(&mut self, owner: &Node3D) {
+        self.use_group_on(owner, None);
+    }
+
+    /// The same, but only those whose `float_mask` has one of these layers.
+    pub fn use_masked(&mut self, owner: &Node3D, layers: u32) {
+        self.use_group_on(owner, Some(layers));
+    }
+
+    fn use_group_on(&mut self, owner: &Node3D, layers: Option<u32>) {
         let world = owner.get_world_3d().map(|world| world.instance_id());
-        if !matches!(&self.0, Source::Group(nearby) if nearby.world == world) {
+        if !matches!(&self.0, Source::Group(nearby) if (nearby.world, nearby.layers) == (world, layers)) {
             self.0 = Source::Group(Nearby {
                 world,
+                layers,
                 indices: SmallVec::new(),
                 layout: None,
                 center: Vec3::ZERO,
@@ -262,10 +275,11 @@ impl Nearby {
         let is_covered = self.center.distance(center) + radius <= self.radius;
         if !is_covered || self.layout != Some(snapshot.layout) {
             (self.layout, self.center, self.radius) = (Some(snapshot.layout), center, radius + SEARCH_MARGIN);
-            let near =
-                snapshot.entries.iter().enumerate().filter(|(_, entry)| {
-                    entry.world == self.world && entry.water.reaches(center, self.radius)
-                });
+            let near = snapshot.entries.iter().enumerate().filter(|(_, entry)| {
+                entry.world == self.world
+                    && self.layers.is_none_or(|layers| layers & entry.float_mask != 0)
+                    && entry.water.reaches(center, self.radius)
+            });
             self.indices.clear();
             self.indices.extend(near.map(|(index, _)| index));
         }

@@ -19,6 +19,9 @@ const NO_WATER_DELAY: f64 = 2.0;
 pub trait WaterNode {
     /// The water as of this tick.
     fn state(&mut self) -> Water;
+
+    /// The physics layers whose plain bodies float on it.
+    fn float_mask(&mut self) -> u32;
 }
 
 #[derive(Default)]
@@ -47,11 +50,13 @@ impl WaterRegistry {
     }
 }
 
+#[derive(Clone)]
 pub struct Entry {
     node: InstanceId,
     /// Its World3D, if it is in the group. Other waters are found only by path.
     pub world: Option<InstanceId>,
     pub water: Water,
+    pub float_mask: u32,
 }
 
 #[derive(Default)]
@@ -62,7 +67,7 @@ pub struct Snapshot {
     /// Changes whenever a water of the group comes, goes or moves.
     pub layout: u64,
     /// The group as it was when `layout` last changed.
-    laid_out: Vec<(Option<InstanceId>, Water)>,
+    laid_out: Vec<Entry>,
     /// For the speed at which each node rises, as a tide does.
     levels: HashMap<InstanceId, Level>,
     /// Seconds for which the group has been empty, and whether that has been reported.
@@ -108,18 +113,19 @@ impl Snapshot {
             self.empty_for += tick.dt;
         }
 
-        let same =
-            |(entry, old): (&Entry, &(_, Water))| entry.world == old.0 && entry.water.has_bounds_of(&old.1);
+        let same = |(entry, old): (&Entry, &Entry)| {
+            (entry.world, entry.float_mask) == (old.world, old.float_mask)
+                && entry.water.has_bounds_of(&old.water)
+        };
         if self.entries.len() != self.laid_out.len() || !self.entries.iter().zip(&self.laid_out).all(same) {
-            self.laid_out.clear();
-            self.laid_out.extend(self.entries.iter().map(|entry| (entry.world, entry.water.clone())));
+            self.laid_out.clone_from(&self.entries);
             self.layout += 1;
         }
     }
 
     fn add(&mut self, node: &Gd<Node3D>, world: Option<InstanceId>) -> Option<()> {
         let (id, Tick { frame, dt }) = (node.instance_id(), self.tick?);
-        let mut water = read(node)?;
+        let (mut water, float_mask) = read_with_mask(node)?;
         let height = water.center.y;
         let level =
             self.levels.entry(id).or_insert(Level { height, frame, rise_speed: RiseSpeed::default() });
@@ -128,19 +134,26 @@ impl Snapshot {
             (level.height, level.frame) = (height, frame);
         }
         water.current.y += level.rise_speed.get();
-        self.entries.push(Entry { node: id, world, water });
+        self.entries.push(Entry { node: id, world, water, float_mask });
         Some(())
     }
 }
 
 /// A node's water, without the node's own motion.
 pub fn read(node: &Gd<Node3D>) -> Option<Water> {
+    Some(read_with_mask(node)?.0)
+}
+
+fn read_with_mask(node: &Gd<Node3D>) -> Option<(Water, u32)> {
     if !node.is_inside_tree() {
         return None;
     }
-    let water = match node.clone().try_dynify::<dyn WaterNode>() {
-        Ok(mut water) => water.dyn_bind_mut().state(),
-        Err(plain) => Water::flat(plain.get_global_position().y),
+    let (water, float_mask) = match node.clone().try_dynify::<dyn WaterNode>() {
+        Ok(mut water) => {
+            let mut water = water.dyn_bind_mut();
+            (water.state(), water.float_mask())
+        }
+        Err(plain) => (Water::flat(plain.get_global_position().y), 0),
     };
-    water.center.is_finite().then_some(water)
+    water.center.is_finite().then_some((water, float_mask))
 }

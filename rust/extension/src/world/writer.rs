@@ -7,12 +7,12 @@ use buoyancy_core::drag::Damping;
 use buoyancy_core::net::Kinematics;
 use buoyancy_core::{Body, Inertia, Push};
 use glam::{Affine3A, Vec3};
-use godot::classes::physics_server_3d::{BodyParameter, BodyState};
+use godot::classes::physics_server_3d::{BodyDampMode, BodyParameter, BodyState};
 use godot::classes::rigid_body_3d::{DampMode, FreezeMode};
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
-use super::handle::Handle;
+use super::handle::{BodyKind, Handle};
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes;
 
@@ -30,6 +30,16 @@ pub fn push_at(node: &RigidBody3D, force: Vec3, point: Vec3) {
         let mut server = PhysicsServer3D::singleton();
         server.body_apply_force_ex(node.get_rid(), force.engine()).position(offset.engine()).done();
     }
+}
+
+/// Keeps any body from sleeping, or leaves that to its node again.
+pub fn keep_awake(node: &RigidBody3D, awake: bool) {
+    let can_sleep = !awake && node.is_able_to_sleep();
+    PhysicsServer3D::singleton().body_set_state(
+        node.get_rid(),
+        BodyState::CAN_SLEEP,
+        &can_sleep.to_variant(),
+    );
 }
 
 /// Gives a body a saved pose and motion.
@@ -78,6 +88,7 @@ fn pose_for(node: &RigidBody3D, kinematics: &Kinematics) -> Transform3D {
 #[derive(Default)]
 pub struct Writer {
     damping: Option<Damping>,
+    lacks_default_damping: bool,
     is_carrying: bool,
     is_kept_awake: bool,
     mode: Mode,
@@ -118,11 +129,21 @@ impl Writer {
 
     pub fn set_damping(&mut self, handle: &mut Handle, damping: Damping) {
         self.damping = Some(damping);
+        let BodyKind::Rigid(node) = &mut handle.kind else { return };
         // In the default mode the project's damping is added, and a drag of 0 would not be 0.
-        handle.node.set_linear_damp_mode(DampMode::REPLACE);
-        handle.node.set_angular_damp_mode(DampMode::REPLACE);
-        handle.node.set_linear_damp(damping.linear);
-        handle.node.set_angular_damp(damping.angular);
+        node.set_linear_damp_mode(DampMode::REPLACE);
+        node.set_angular_damp_mode(DampMode::REPLACE);
+        node.set_linear_damp(damping.linear);
+        node.set_angular_damp(damping.angular);
+    }
+
+    /// For a body whose damping is its user's. While it is wet it goes without the project's, which would
+    /// hold it back in a current.
+    pub fn drop_default_damping(&mut self, handle: &Handle, is_wet: bool) {
+        if std::mem::replace(&mut self.lacks_default_damping, is_wet) != is_wet {
+            let mode = if is_wet { BodyDampMode::REPLACE.ord() } else { handle.linear_damp_mode() };
+            set_parameter(handle, BodyParameter::LINEAR_DAMP_MODE, mode);
+        }
     }
 
     /// Applies the sum of a tick's loads.
@@ -152,8 +173,7 @@ impl Writer {
     /// that to a body that is being pushed.
     pub fn begin_rest(&mut self, handle: &mut Handle, weight_share: f32, stop: bool) {
         if stop {
-            handle.node.set_linear_velocity(Vector3::ZERO);
-            handle.node.set_angular_velocity(Vector3::ZERO);
+            handle.stop();
         }
         let share = weight_share.max(MIN_GRAVITY_SHARE);
         scale_gravity(handle, share);
@@ -171,7 +191,7 @@ impl Writer {
 
     /// At time scale 0, Jolt adds up the gravity of every tick and releases it in the first real step.
     pub fn suspend_gravity(&mut self, handle: &Handle) {
-        if self.mode == Mode::Active && !handle.node.is_sleeping() {
+        if self.mode == Mode::Active && !handle.is_sleeping() {
             scale_gravity(handle, 0.0);
             self.mode = Mode::TimeStopped;
         }
@@ -189,7 +209,7 @@ impl Writer {
     pub fn keep_awake(&mut self, handle: &Handle, awake: bool) {
         if awake || self.is_kept_awake {
             self.is_kept_awake = awake;
-            set_state(handle, BodyState::CAN_SLEEP, !awake && handle.node.is_able_to_sleep());
+            set_state(handle, BodyState::CAN_SLEEP, !awake && handle.can_sleep());
         }
     }
 
@@ -197,6 +217,7 @@ impl Writer {
     pub fn release(&mut self, handle: &Handle) {
         self.activate(handle);
         self.carry(handle, None);
+        self.drop_default_damping(handle, false);
         self.keep_awake(handle, false);
     }
 
@@ -208,7 +229,7 @@ impl Writer {
         }
         self.is_carrying = carried.is_some();
         let (mass, moments) = carried.map_or_else(
-            || (handle.node.get_mass(), handle.node.get_inertia()),
+            || (handle.mass(), handle.inertia()),
             |inertia| {
                 let inverse = inertia.inverse_tensor.diagonal();
                 // Any moment will do for a locked axis. With all locked, zero means automatic.
@@ -224,7 +245,7 @@ impl Writer {
 }
 
 fn scale_gravity(handle: &Handle, share: f32) {
-    set_parameter(handle, BodyParameter::GRAVITY_SCALE, handle.node.get_gravity_scale() * share);
+    set_parameter(handle, BodyParameter::GRAVITY_SCALE, handle.gravity_scale() * share);
 }
 
 fn set_parameter(handle: &Handle, parameter: BodyParameter, value: impl ToGodot) {

@@ -7,6 +7,7 @@ use glam::{Mat3, Vec3};
 use super::crossings::Crossings;
 use super::grid::Grid;
 use crate::hull::Solid;
+use crate::slices;
 use crate::spatial::outer;
 
 /// The weight of a lid or a patch, whose place is only known to half a cell.
@@ -15,12 +16,20 @@ const GUESS_WEIGHT: f32 = 0.2;
 const CENTERING: f32 = 1e-3;
 
 /// With `half`, only the side of greater x. Also returns which vertices lie on its open seam.
-pub(super) fn contour(grid: &Grid, crossings: &Crossings, inside: &[bool], half: bool) -> (Solid, Vec<bool>) {
+pub(super) async fn contour(
+    grid: &Grid,
+    crossings: &Crossings<'_>,
+    inside: &[bool],
+    half: bool,
+) -> (Solid, Vec<bool>) {
     let strides = grid.strides();
     let first_x = if half { grid.side / 2 } else { 0 };
     let (mut solid, mut seam) = (Solid::default(), Vec::new());
-    let mut vertex_of = vec![u32::MAX; grid.node_count()];
-    for node in grid.inner_nodes().filter(|&node| node[0] >= first_x && inside[grid.index(node)]) {
+    let mut vertex_of = slices::filled(u32::MAX, grid.node_count()).await;
+    slices::for_each(grid.inner_nodes(), 256, |node| {
+        if node[0] < first_x || !inside[grid.index(node)] {
+            return;
+        }
         for (axis, forward) in (0..3).flat_map(|axis| [(axis, false), (axis, true)]) {
             let mut start = node;
             start[axis] -= usize::from(!forward);
@@ -42,7 +51,8 @@ pub(super) fn contour(grid: &Grid, crossings: &Crossings, inside: &[bool], half:
             });
             solid.triangles.extend(if forward { [[a, b, c], [a, c, d]] } else { [[a, c, b], [a, d, c]] });
         }
-    }
+    })
+    .await;
     (solid, seam)
 }
 

@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::grid::Grid;
+use super::grid::{Grid, PER_STEP};
+use crate::slices;
 
 /// The first and the last crossing of one edge: the coordinate along it, and the triangle.
 #[derive(Clone, Copy)]
@@ -18,27 +19,25 @@ pub(super) struct Crossings<'a> {
 }
 
 impl<'a> Crossings<'a> {
-    pub fn find(grid: &Grid, triangles: &'a [[Vec3; 3]]) -> Self {
+    pub async fn find(grid: &Grid, triangles: &'a [[Vec3; 3]]) -> Self {
         let strides = grid.strides();
-        let edges = [0, 1, 2].map(|axis| {
+        let mut edges: [Vec<Crossed>; 3] = Default::default();
+        for (axis, edges) in edges.iter_mut().enumerate() {
             let none = Crossed { first: (f32::INFINITY, 0), last: (f32::NEG_INFINITY, 0) };
-            let mut edges = vec![none; grid.node_count()];
+            *edges = slices::filled(none, grid.node_count()).await;
             let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
-            for (id, triangle) in (0..).zip(triangles) {
-                cast(triangle, axis, [&grid.nodes[u], &grid.nodes[v]], |[row, column], at| {
-                    let step =
-                        grid.nodes[axis].partition_point(|&node| node <= at).clamp(1, grid.side - 1) - 1;
-                    let edge = &mut edges[row * strides[u] + column * strides[v] + step * strides[axis]];
-                    if at < edge.first.0 {
-                        edge.first = (at, id);
-                    }
-                    if at > edge.last.0 {
-                        edge.last = (at, id);
-                    }
-                });
-            }
-            edges
-        });
+            cast_all(triangles, axis, [&grid.nodes[u], &grid.nodes[v]], |id, [row, column], at| {
+                let step = grid.nodes[axis].partition_point(|&node| node <= at).clamp(1, grid.side - 1) - 1;
+                let edge = &mut edges[row * strides[u] + column * strides[v] + step * strides[axis]];
+                if at < edge.first.0 {
+                    edge.first = (at, id as u32);
+                }
+                if at > edge.last.0 {
+                    edge.last = (at, id as u32);
+                }
+            })
+            .await;
+        }
         Self { triangles, edges }
     }
 
@@ -48,7 +47,30 @@ impl<'a> Crossings<'a> {
 }
 
 /// Casts rays along `axis` from each pair of `lines`, which are the sorted coordinates on the next
-/// two axes. `hit` gets the pair's indices and the coordinate at which it meets the triangle.
+/// two axes. `hit` gets a triangle's index, the pair's indices and the coordinate at which they meet.
+pub(in crate::hull) async fn cast_all(
+    triangles: &[[Vec3; 3]],
+    axis: usize,
+    lines: [&[f32]; 2],
+    mut hit: impl FnMut(usize, [usize; 2], f32),
+) {
+    // A triangle takes as long as this many hits, besides its own.
+    const HITS_PER_TRIANGLE: usize = 4;
+    let mut work = 0;
+    for (id, triangle) in triangles.iter().enumerate() {
+        cast(triangle, axis, lines, |pair, at| {
+            work += 1;
+            hit(id, pair, at)
+        });
+        work += HITS_PER_TRIANGLE;
+        if work >= PER_STEP {
+            work = 0;
+            slices::pause().await;
+        }
+    }
+}
+
+/// The same for one triangle.
 pub(in crate::hull) fn cast(
     triangle: &[Vec3; 3],
     axis: usize,

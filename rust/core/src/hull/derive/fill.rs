@@ -3,9 +3,11 @@
 //! A flood would pour in through any crack, so each node looks around instead: down and to four
 //! sides. It is inside if it has a floor and at least three walls. The gap of a catamaran has no
 //! floor. Nor has a model without a bottom, but there each wall is crossed an odd number of times.
+//! Two tiles that touch also count as one wall, so that rule is kept for models that are not closed.
 
 use super::crossings::Crossings;
-use super::grid::Grid;
+use super::grid::{Grid, PER_STEP};
+use crate::slices;
 
 /// The axis and the direction of each look: four walls, then the floor.
 const LOOKS: [(usize, bool); 5] = [(0, false), (0, true), (2, false), (2, true), (1, false)];
@@ -24,7 +26,7 @@ const MAX_TRIMMED: f32 = 0.3;
 /// The share of nodes that may lack a mirror image in a symmetric hull.
 const MAX_LOPSIDED: f32 = 0.01;
 
-pub(super) fn inside(grid: &Grid, crossings: &Crossings) -> Vec<bool> {
+pub(super) async fn inside(grid: &Grid, crossings: &Crossings<'_>, is_closed: bool) -> Vec<bool> {
     let (mut blocked, mut odd) = (vec![0u8; grid.node_count()], vec![0u8; grid.node_count()]);
     for_each_ray(grid, |look, axis, ray| {
         let (mut seen, mut parity) = (0, 0);
@@ -37,7 +39,8 @@ pub(super) fn inside(grid: &Grid, crossings: &Crossings) -> Vec<bool> {
             blocked[pair[1]] |= seen;
             odd[pair[1]] |= parity & WALLS;
         }
-    });
+    })
+    .await;
 
     let walled_in: Vec<bool> = blocked.iter().map(|&looks| looks & WALLS == WALLS).collect();
     let mut inside = vec![false; grid.node_count()];
@@ -45,34 +48,33 @@ pub(super) fn inside(grid: &Grid, crossings: &Crossings) -> Vec<bool> {
         if round > 0 {
             for_each_ray(grid, |look, _, ray| {
                 ray.iter().skip_while(|&&node| !inside[node]).for_each(|&node| blocked[node] |= look);
-            });
+            })
+            .await;
         }
-        grid.inner_nodes().map(|node| grid.index(node)).for_each(|node| {
+        grid.for_each_node(|_, node| {
             let walls = (blocked[node] & WALLS).count_ones();
             inside[node] |= if blocked[node] & FLOOR != 0 {
                 walls >= 3
             } else {
-                walls == 4 && odd[node].count_ones() >= 3
+                !is_closed && walls == 4 && odd[node].count_ones() >= 3
             };
-        });
-        close_slits(grid, crossings, &mut inside);
+        })
+        .await;
+        close_slits(grid, crossings, &mut inside).await;
     }
     // The belly of a sail has three walls too.
-    let deck = deck_layer(&grid.cross_sections(&inside, 1));
-    for node in grid.inner_nodes().filter(|node| node[1] >= deck).map(|node| grid.index(node)) {
-        inside[node] &= walled_in[node];
-    }
-    without_thin_parts(grid, inside)
+    let deck = deck_layer(&grid.cross_sections(&inside, 1).await);
+    grid.for_each_node(|[_, layer, _], node| inside[node] &= layer < deck || walled_in[node]).await;
+    without_thin_parts(grid, inside).await
 }
 
 /// Where a plane of the grid lies in a gap between planks, none of its nodes sees a wall. This fills
 /// short runs between two nodes that are inside, unless a surface parts them.
-fn close_slits(grid: &Grid, crossings: &Crossings, inside: &mut [bool]) {
+async fn close_slits(grid: &Grid, crossings: &Crossings<'_>, inside: &mut [bool]) {
     for (axis, stride) in grid.strides().into_iter().enumerate() {
-        for node in grid.inner_nodes() {
-            let start = grid.index(node);
+        grid.for_each_node(|node, start| {
             if !inside[start] || inside[start + stride] {
-                continue;
+                return;
             }
             let ahead =
                 (1..=(MAX_SLIT + 1).min(grid.side - 1 - node[axis])).map(|step| start + step * stride);
@@ -80,7 +82,8 @@ fn close_slits(grid: &Grid, crossings: &Crossings, inside: &mut [bool]) {
             if let Some(end) = open.find(|&next| inside[next]) {
                 (start..end).step_by(stride).for_each(|between| inside[between] = true);
             }
-        }
+        })
+        .await;
     }
 }
 
@@ -93,7 +96,7 @@ fn deck_layer(areas: &[f32]) -> usize {
 }
 
 /// Calls `visit` with each look's bit and axis, and the nodes of one line from the far end inward.
-fn for_each_ray(grid: &Grid, mut visit: impl FnMut(u8, usize, &[usize])) {
+async fn for_each_ray(grid: &Grid, mut visit: impl FnMut(u8, usize, &[usize])) {
     let (strides, mut ray) = (grid.strides(), Vec::new());
     for (bit, (axis, backward)) in LOOKS.into_iter().enumerate() {
         let (u, v) = (strides[(axis + 1) % 3], strides[(axis + 2) % 3]);
@@ -108,23 +111,29 @@ fn for_each_ray(grid: &Grid, mut visit: impl FnMut(u8, usize, &[usize])) {
                 }
                 visit(1 << bit, axis, &ray);
             }
+            slices::pause().await;
         }
     }
 }
 
 /// Keeps what is two nodes thick, and what lies within two steps of that, such as a sharp stem.
-fn without_thin_parts(grid: &Grid, inside: Vec<bool>) -> Vec<bool> {
+async fn without_thin_parts(grid: &Grid, inside: Vec<bool>) -> Vec<bool> {
     let [x, y, z] = grid.strides();
     let block = [0, x, y, x + y, z, x + z, y + z, x + y + z];
-    let nodes: Vec<usize> = (0..inside.len()).filter(|&node| inside[node]).collect();
+    let mut nodes = Vec::new();
+    grid.for_each_node(|_, node| nodes.extend(inside[node].then_some(node))).await;
     let mut kept = vec![false; inside.len()];
-    for &node in nodes.iter().filter(|&node| block.iter().all(|step| inside[node + step])) {
-        block.iter().for_each(|step| kept[node + step] = true);
-    }
+    slices::for_each(&nodes, PER_STEP, |node| {
+        if block.iter().all(|step| inside[node + step]) {
+            block.iter().for_each(|step| kept[node + step] = true);
+        }
+    })
+    .await;
     for _ in 0..2 {
         let touches =
             |node: usize| !kept[node] && [x, y, z].iter().any(|step| kept[node + step] || kept[node - step]);
-        let next: Vec<usize> = nodes.iter().copied().filter(|&node| touches(node)).collect();
+        let mut next = Vec::new();
+        slices::for_each(&nodes, PER_STEP, |&node| next.extend(touches(node).then_some(node))).await;
         next.into_iter().for_each(|node| kept[node] = true);
     }
     let trimmed = nodes.iter().filter(|&&node| !kept[node]).count();
@@ -143,7 +152,14 @@ pub(super) fn is_symmetric(grid: &Grid, inside: &[bool]) -> bool {
 }
 
 /// Whether a tenth or more of the hull's top is a lid that no triangle draws.
-pub(super) fn is_hollow(grid: &Grid, crossings: &Crossings, inside: &[bool]) -> bool {
-    let tops = (0..inside.len()).filter(|&node| inside[node] && !inside[node + grid.side]);
-    10 * tops.clone().filter(|&node| crossings.on(1, node).is_none()).count() >= tops.count()
+pub(super) async fn is_hollow(grid: &Grid, crossings: &Crossings<'_>, inside: &[bool]) -> bool {
+    let (mut tops, mut lids) = (0, 0);
+    grid.for_each_node(|_, node| {
+        if inside[node] && !inside[node + grid.side] {
+            tops += 1;
+            lids += usize::from(crossings.on(1, node).is_none());
+        }
+    })
+    .await;
+    10 * lids >= tops
 }

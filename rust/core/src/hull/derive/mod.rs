@@ -3,21 +3,31 @@
 //! Nothing here trusts the triangles to be joined, or to face any way. Rays along a grid find
 //! where they lie (`crossings`), each node of the grid is voted in or out (`fill`), a surface is
 //! drawn between the two (`contour`), and that is reduced to the budget (`simplify`).
+//!
+//! The budget cannot hold a hundred barrels. So the result is checked against a finer measure of the
+//! volume (`rods`, `hollows`), and if it falls short, a few `blocks` that float alike take its place.
 
+mod blocks;
 mod contour;
 mod crossings;
 mod fill;
 mod grid;
+mod hollows;
+mod rods;
 mod simplify;
 
 use glam::{Affine3A, Vec3};
 
 use crossings::Crossings;
+#[cfg(feature = "unstable")]
 pub(super) use crossings::cast;
-use grid::Grid;
+pub(super) use crossings::cast_all;
+use grid::{Grid, PER_STEP};
+use rods::{Rays, Rods};
 
 use super::solid::bounds;
-use super::{HullError, MAX_SOURCE_TRIANGLES, Solid, TRIANGLE_BUDGET};
+use super::{HullError, MAX_SOURCE_TRIANGLES, Solid, TRIANGLE_BUDGET, form};
+use crate::slices;
 
 /// Cells along each axis, in the pass that finds where the bulk is and in the one that counts.
 const CELLS: [usize; 2] = [24, 48];
@@ -26,36 +36,148 @@ const MAX_DISTANCE: f32 = 1e5;
 /// A mesh that is thinner than this share of its length is flat.
 const MIN_THICKNESS: f32 = 1e-5;
 
+/// The share by which an outer hull may miss the true displacement before blocks take its place. A boat
+/// may miss by more, since blocks would lose its lines.
+const MAX_MISS: f32 = 0.02;
+const MAX_MISS_OF_BOAT: f32 = 0.1;
+/// A row of barrels has a round bow too, but unlike a catamaran it has more parts than this in line.
+const MAX_HULLS_ABREAST: f32 = 2.1;
+
 impl Solid {
     /// The closed outer hull of a model, with +Y up. The triangles may overlap, leave gaps and
     /// face either way. A hollow with a floor and walls on three sides or more counts as dry, and
     /// thin things such as oars and sails are left out.
     pub fn enclosing(triangles: &[[Vec3; 3]]) -> Result<Self, HullError> {
-        let (low, high) = check(triangles.iter().flatten().copied(), triangles.len())?;
-        let rough = Grid::along_surfaces(triangles, (low, high), CELLS[0]);
-        let bulk = fill::inside(&rough, &Crossings::find(&rough, triangles));
+        slices::finish(async {
+            let bounds = check_triangles(triangles).await?;
+            let is_closed = Rays::across(triangles).await.is_closed;
+            Ok(OuterHull::of(triangles, bounds, is_closed).await.ok_or(HullError::Flat)?.solid)
+        })
+    }
+}
+
+/// The solid that floats as a model does, and how well.
+#[derive(Clone, Debug)]
+pub struct Derived {
+    /// What the water acts on.
+    pub solid: Solid,
+    /// The model's outer hull, if `solid` is blocks that only float like it.
+    pub outer_hull: Option<Solid>,
+    /// The greatest share by which `solid` may miss the true displacement, at any likely draft.
+    pub miss: f32,
+}
+
+impl Derived {
+    /// For a solid that is exact.
+    pub fn exact(solid: Solid) -> Self {
+        Self { solid, outer_hull: None, miss: 0.0 }
+    }
+
+    /// [`Solid::enclosing`] where that floats right, and otherwise blocks. Closed parts that overlap
+    /// must be wound alike.
+    pub(super) async fn of(triangles: &[[Vec3; 3]]) -> Result<Self, HullError> {
+        let bounds = check_triangles(triangles).await?;
+        let rays = Rays::across(triangles).await;
+        let outer = OuterHull::of(triangles, bounds, rays.is_closed).await;
+        let truth = match &outer {
+            Some(outer) if rays.is_closed => rays.rods(Some(&outer.hollows(triangles).await)).await,
+            Some(outer) => Rays::across(&outer.unreduced().await).await.rods(None).await,
+            None if rays.is_closed => rays.rods(None).await,
+            None => Rods::default(),
+        };
+        let outer = outer.map(|outer| outer.solid);
+        let Some(drafts) = truth.drafts().await else { return outer.map(Self::exact).ok_or(HullError::Flat) };
+
+        let outer_miss = outer.as_ref().map_or(f32::INFINITY, |solid| drafts.miss(solid));
+        let is_boat = truth.bodies_in_line(drafts.middle()).await <= MAX_HULLS_ABREAST
+            && outer.as_ref().is_some_and(|solid| form::has_bow(solid, drafts.middle()));
+        slices::pause().await;
+        Ok(match outer {
+            Some(solid) if outer_miss <= if is_boat { MAX_MISS_OF_BOAT } else { MAX_MISS } => {
+                Self { solid, outer_hull: None, miss: outer_miss.max(truth.uncertainty) }
+            }
+            outer => {
+                let solid = blocks::floating_like(&truth).await;
+                slices::pause().await;
+                let miss = drafts.miss(&solid).max(truth.uncertainty);
+                Self { solid, outer_hull: Some(outer.unwrap_or_default()), miss }
+            }
+        })
+    }
+}
+
+/// A model's outer hull, and the steps that led to it.
+struct OuterHull {
+    solid: Solid,
+    grid: Grid,
+    inside: Vec<bool>,
+    /// Before it was reduced. If there is a `keel`, it is only the side beyond that x.
+    surface: Solid,
+    keel: Option<f32>,
+}
+
+impl OuterHull {
+    /// `None` if it finds no volume.
+    async fn of(triangles: &[[Vec3; 3]], (low, high): (Vec3, Vec3), is_closed: bool) -> Option<Self> {
+        let rough = Grid::along_surfaces(triangles, (low, high), CELLS[0]).await;
+        let bulk = fill::inside(&rough, &Crossings::find(&rough, triangles).await, is_closed).await;
 
         // Reducing each side of a boat on its own would make it list and veer.
-        let bulk_middle = rough.middle_of(&bulk).ok_or(HullError::Flat)?;
+        let bulk_middle = rough.middle_of(&bulk)?;
         let box_middle = low.midpoint(high).x;
         let keel = if (bulk_middle - box_middle).abs() <= bulk_middle.abs() { box_middle } else { 0.0 };
-        let grid = rough.along_bulk(&bulk, keel, CELLS[1]);
-        let crossings = Crossings::find(&grid, triangles);
-        let inside = fill::inside(&grid, &crossings);
+        let grid = rough.along_bulk(&bulk, keel, CELLS[1]).await;
+        let crossings = Crossings::find(&grid, triangles).await;
+        let inside = fill::inside(&grid, &crossings, is_closed).await;
         let mirrored = fill::is_symmetric(&grid, &inside);
+        let (surface, seam) = contour::contour(&grid, &crossings, &inside, mirrored).await;
+        let hollow = fill::is_hollow(&grid, &crossings, &inside).await;
+        drop(crossings);
+        slices::pause().await;
 
         // In units of cells, a long ship is as well served across as along.
         let to_model = Affine3A::from_translation(low.with_x(keel)) * Affine3A::from_scale(grid.usual_cell());
-        let (surface, seam) = contour::contour(&grid, &crossings, &inside, mirrored);
         let budget = if mirrored { TRIANGLE_BUDGET / 2 } else { TRIANGLE_BUDGET };
-        let mut solid = simplify::simplify(&surface.transformed(&to_model.inverse()), &seam, budget);
+        let mut solid = simplify::simplify(&surface.transformed(&to_model.inverse()), &seam, budget).await;
         if mirrored {
             solid = with_mirror_image(solid);
         }
-        solid = solid.transformed(&to_model);
-        solid.hollow = fill::is_hollow(&grid, &crossings, &inside);
-        if solid.whole().volume > 0.0 { Ok(solid) } else { Err(HullError::Flat) }
+        solid = Solid { hollow, ..solid.transformed(&to_model) };
+        let keel = mirrored.then_some(keel);
+        (solid.whole().volume > 0.0).then_some(Self { solid, grid, inside, surface, keel })
     }
+
+    /// The dry spaces of a closed model.
+    async fn hollows(&self, triangles: &[[Vec3; 3]]) -> hollows::Hollows<'_> {
+        hollows::find(&self.grid, &self.inside, triangles).await
+    }
+
+    /// Its triangles before they were reduced. For a model that is not closed, nothing is truer.
+    async fn unreduced(&self) -> Vec<[Vec3; 3]> {
+        let mut triangles = Vec::with_capacity(2 * self.surface.triangles.len());
+        slices::for_each(self.surface.triangles(), PER_STEP / 4, |corners| match self.keel {
+            Some(keel) => {
+                let [a, b, c] = corners.map(|corner| corner.with_x(corner.x.max(keel)));
+                triangles.extend([[a, b, c], [a, c, b].map(|corner| corner.with_x(2.0 * keel - corner.x))]);
+            }
+            None => triangles.push(corners),
+        })
+        .await;
+        triangles
+    }
+}
+
+/// [`check`], for any number of triangles.
+async fn check_triangles(triangles: &[[Vec3; 3]]) -> Result<(Vec3, Vec3), HullError> {
+    let mut extremes = Vec::new();
+    slices::for_each(triangles.chunks(PER_STEP), 1, |chunk| {
+        let corners = chunk.as_flattened();
+        let (low, high) = bounds(corners.iter().copied());
+        extremes
+            .extend([low, high].into_iter().chain(corners.iter().copied().find(|corner| corner.is_nan())));
+    })
+    .await;
+    check(extremes.into_iter(), triangles.len())
 }
 
 /// The bounds of `points`, if a hull can be made of them. `count` is what the limit applies to.
@@ -78,11 +200,13 @@ pub(super) fn check(
 }
 
 /// A closed surface within the budget.
-pub(super) fn reduce(solid: &Solid) -> Solid {
+pub(super) async fn reduce(solid: &Solid) -> Solid {
     let (low, high) = solid.bounds();
     let to_model = Affine3A::from_translation(low) * Affine3A::from_scale((high - low) / CELLS[1] as f32);
     let seam = vec![false; solid.vertices.len()];
-    simplify::simplify(&solid.transformed(&to_model.inverse()), &seam, TRIANGLE_BUDGET).transformed(&to_model)
+    simplify::simplify(&solid.transformed(&to_model.inverse()), &seam, TRIANGLE_BUDGET)
+        .await
+        .transformed(&to_model)
 }
 
 /// Completes a half that is open along x = 0.

@@ -10,6 +10,7 @@ use std::collections::BinaryHeap;
 use glam::{DMat3, DVec3};
 
 use crate::hull::Solid;
+use crate::slices;
 
 /// Collapses this cheap change no shape, and go on below the budget.
 const NEGLIGIBLE: f64 = 0.05;
@@ -21,6 +22,9 @@ const MAX_DELAYS: u8 = 24;
 const KEEL_WEIGHT: f64 = 30.0;
 /// Cells over which that extra weight falls to a third.
 const KEEL_REACH: f64 = 8.0;
+
+/// Edges that take about a tenth of a millisecond to weigh.
+const EDGES_PER_STEP: usize = 512;
 
 /// The weighted sum of squared distances to some planes: pᵀ matrix p − 2 target · p + constant.
 #[derive(Clone, Copy)]
@@ -61,13 +65,19 @@ struct Surface {
     count: usize,
 }
 
-pub(super) fn simplify(solid: &Solid, seam: &[bool], budget: usize) -> Solid {
-    let mut surface = Surface::new(solid, seam);
+pub(super) async fn simplify(solid: &Solid, seam: &[bool], budget: usize) -> Solid {
+    let mut surface = Surface::new(solid, seam).await;
     let edges = solid.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     let once = |&[a, b]: &[u32; 2]| a < b || (seam[a as usize] && seam[b as usize]);
-    let mut queue: BinaryHeap<Candidate> = edges.filter(once).map(|edge| surface.candidate(edge)).collect();
-    let mut neighbours = Vec::new();
+    let mut queue: BinaryHeap<Candidate> = BinaryHeap::with_capacity(3 * solid.triangles.len());
+    slices::for_each(edges.filter(once), EDGES_PER_STEP, |edge| queue.push(surface.candidate(edge))).await;
+    let (mut neighbours, mut work) = (Vec::new(), 0);
     while let Some(Reverse((cost, edge, version, delays))) = queue.pop() {
+        work += 1;
+        if work >= EDGES_PER_STEP {
+            work = 0;
+            slices::pause().await;
+        }
         if version != surface.version(edge) {
             continue;
         }
@@ -85,23 +95,28 @@ pub(super) fn simplify(solid: &Solid, seam: &[bool], budget: usize) -> Solid {
         neighbours.extend(surface.around(edge[0]).flatten().filter(|&other| other != edge[0]));
         neighbours.sort_unstable();
         neighbours.dedup();
+        work += neighbours.len();
         queue.extend(neighbours.iter().map(|&other| surface.candidate([edge[0], other])));
     }
     surface.into_solid()
 }
 
 impl Surface {
-    fn new(solid: &Solid, seam: &[bool]) -> Self {
-        let vertices = solid.vertices.iter().zip(seam).map(|(vertex, &on_seam)| Vertex {
-            position: if on_seam { vertex.with_x(0.0) } else { *vertex }.as_dvec3(),
-            quadric: Quadric::ZERO,
-            triangles: Vec::with_capacity(8),
-            on_seam,
-            version: 0,
-        });
+    async fn new(solid: &Solid, seam: &[bool]) -> Self {
+        let mut vertices = Vec::with_capacity(seam.len());
+        slices::for_each(solid.vertices.iter().zip(seam), EDGES_PER_STEP, |(vertex, &on_seam)| {
+            vertices.push(Vertex {
+                position: if on_seam { vertex.with_x(0.0) } else { *vertex }.as_dvec3(),
+                quadric: Quadric::ZERO,
+                triangles: Vec::with_capacity(8),
+                on_seam,
+                version: 0,
+            })
+        })
+        .await;
         let triangles = solid.triangles.iter().copied().map(Some).collect();
-        let mut surface = Self { vertices: vertices.collect(), triangles, count: solid.triangles.len() };
-        for (id, &triangle) in (0..).zip(&solid.triangles) {
+        let mut surface = Self { vertices, triangles, count: solid.triangles.len() };
+        slices::for_each((0..).zip(&solid.triangles), EDGES_PER_STEP, |(id, &triangle)| {
             let corners = surface.corners(triangle);
             let (normal, area) = area_vector(corners).normalize_and_length();
             let weight = area * (1.0 + KEEL_WEIGHT * (-corners[0].y.max(0.0) / KEEL_REACH).exp());
@@ -116,7 +131,8 @@ impl Surface {
                 vertex.quadric = vertex.quadric.plus(&quadric);
                 vertex.triangles.push(id);
             }
-        }
+        })
+        .await;
         surface
     }
 

@@ -12,6 +12,7 @@ use super::solid::normal_and_area;
 use super::{Displacement, Solid};
 use crate::calibration::{BLUFF_ENTRANCE, FAIR_SLENDERNESS, TRANSOM_NORMALS};
 use crate::ramp::ramp;
+use crate::slices;
 use wave_integral::WaveTable;
 
 /// Drafts in the table. They crowd towards the keel, since a mast can make a hull twenty times as
@@ -77,11 +78,12 @@ pub(super) struct Condition<'a> {
 }
 
 impl Form {
-    pub fn of(solid: &Solid) -> Self {
+    pub async fn of(solid: &Solid) -> Self {
         let (low, high) = solid.bounds();
         let level = |row: usize| low.y.lerp(high.y, ((row + 1) as f32 / ROWS as f32).powi(2));
         let forward = easiest_direction(solid, low.y.midpoint(high.y));
-        let rows: [Row; ROWS] = std::array::from_fn(|row| {
+        let mut rows = [Row::default(); ROWS];
+        slices::for_each(0..ROWS, 1, |row| {
             let faces: Vec<_> =
                 solid.triangles_below(Vec3::Y, level(row) + 1e-6 * (high.y - low.y)).collect();
             let wet = solid.below(Vec3::Y, level(row));
@@ -92,13 +94,16 @@ impl Form {
                 WetShape { pointedness, leading_transom: fore_transom, ..ahead },
                 WetShape { pointedness, leading_transom: aft_transom, ..astern },
             ];
-            Row { level: level(row), volume: wet.volume, shapes }
-        });
-        let waves = [(0, forward), (1, -forward)].map(|(direction, heading)| {
+            rows[row] = Row { level: level(row), volume: wet.volume, shapes };
+        })
+        .await;
+        let mut waves = [None, None];
+        for (direction, heading) in [(0, forward), (1, -forward)] {
             let waterlines = rows.map(|row| (row.level, row.shapes[direction]));
-            let is_fair = waterlines.iter().any(|(_, shape)| shape.fairness > 0.0);
-            is_fair.then(|| WaveTable::of(solid, heading, &waterlines))
-        });
+            if waterlines.iter().any(|(_, shape)| shape.fairness > 0.0) {
+                waves[direction] = Some(WaveTable::of(solid, heading, &waterlines).await);
+            }
+        }
         Self { forward, rows, waves }
     }
 
@@ -197,6 +202,14 @@ impl WetShape {
         };
         (shape, transom * fairness)
     }
+}
+
+/// Whether the part below the waterline y = `level` is pointed at either end.
+pub(super) fn has_bow(solid: &Solid, level: f32) -> bool {
+    let (faces, forward): (Vec<_>, _) =
+        (solid.triangles_below(Vec3::Y, level).collect(), easiest_direction(solid, level));
+    let wet = solid.below(Vec3::Y, level);
+    [forward, -forward].into_iter().any(|heading| WetShape::of(&faces, wet, heading, 0.0).0.pointedness > 0.5)
 }
 
 /// The second moment, in m⁴, of the waterplane about the line through `center` along `heading`. The

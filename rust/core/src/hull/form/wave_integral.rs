@@ -24,6 +24,7 @@ use super::{ROWS, WetShape, transom_weight};
 use crate::calibration::SOURCE_DEPTH;
 use crate::hull::Solid;
 use crate::hull::solid::normal_and_area;
+use crate::slices;
 
 /// Nodes of the grid along the hull and across it. Upwards, it has a layer below each waterline.
 const STATIONS: usize = 64;
@@ -55,7 +56,7 @@ pub(super) struct WaveTable {
 
 impl WaveTable {
     /// `waterlines` has each one's y, and the shape below it.
-    pub fn of(solid: &Solid, heading: Vec3, waterlines: &[(f32, WetShape); ROWS]) -> Self {
+    pub async fn of(solid: &Solid, heading: Vec3, waterlines: &[(f32, WetShape); ROWS]) -> Self {
         let axes = [heading, heading.cross(Vec3::Y)];
         let [along, across] = axes.map(|axis| solid.span(axis));
         let (origin, size) =
@@ -66,11 +67,13 @@ impl WaveTable {
         let layers: [_; ROWS] = std::array::from_fn(|row| (floor(row), waterlines[row].0));
         let sources = gather(solid, heading, &layers, |point| {
             (Vec2::from(axes.map(|axis| axis.dot(point))) - origin) / cell
-        });
+        })
+        .await;
 
         let wavenumber = |step: usize| MIN_WAVENUMBER / size.x * (STEP * step as f32).exp();
         let mut drag_volumes = vec![[0.0; ROWS]; SPEEDS];
         for product in 0..WAVENUMBERS {
+            slices::pause().await;
             let lanes = sum_along(&sources, wavenumber(product) * cell.x);
             for angle in (product + 1).saturating_sub(SPEEDS)..ANGLES.min(product + 1) {
                 let (speed, (secant, weight)) = (product - angle, quadrature(angle));
@@ -106,7 +109,7 @@ impl WaveTable {
 
 /// Along a level cut through the hull, nₓ dS is the step sideways times the step upwards. `layers`
 /// has the y of each one's bottom and top, and `to_grid` gives a point's station and lane.
-fn gather(
+async fn gather(
     solid: &Solid,
     heading: Vec3,
     layers: &[(f32, f32); ROWS],
@@ -114,6 +117,7 @@ fn gather(
 ) -> Box<Sources> {
     let mut sources = Box::new([[[0.0; LANES]; STATIONS]; ROWS]);
     for (layer, &(bottom, top)) in sources.iter_mut().zip(layers) {
+        slices::pause().await;
         let thickness = (top - bottom) / CUTS as f32;
         let levels = (0..CUTS).map(|cut| bottom + thickness * (cut as f32 + 0.5));
         for (face, level) in levels.flat_map(|level| solid.triangles().map(move |face| (face, level))) {

@@ -6,9 +6,8 @@ use godot::prelude::*;
 use super::BuoyantBody;
 use super::simulation::{self, Simulation};
 use crate::engine::calls::defer;
-use crate::hull::RebuildPolicy;
 use crate::problems::Problems;
-use crate::world::World;
+use crate::world::{Tick, World};
 
 impl BuoyantBody {
     /// One physics tick.
@@ -16,21 +15,13 @@ impl BuoyantBody {
         let Some(simulation) = &mut self.simulation else { return };
         let Some(tick) = simulation.driver.begin(world) else { return };
         let mut problems = Problems::default();
-        if std::mem::take(&mut self.is_edited) || simulation.is_stale(&self.shape, tick) {
-            let settings = self.settings();
-            self.shape.refresh(&settings, RebuildPolicy::OnceSettled, &mut problems);
-            if let Some(simulation) = &mut self.simulation {
-                simulation.refresh(
-                    world,
-                    tick,
-                    &settings,
-                    &self.shape,
-                    self.status.immersion.wet,
-                    &mut problems,
-                );
-            }
+        let is_stale = std::mem::take(&mut self.is_edited) || simulation.is_stale(&self.shape, tick);
+        if is_stale || self.shape.keeper.is_busy() {
+            self.refresh(world, tick, is_stale, &mut problems);
         }
-        let outcome = self.with_simulation(|simulation| simulation.tick(world, tick, &mut problems));
+        let may_suspend = !self.shape.keeper.is_busy();
+        let outcome =
+            self.with_simulation(|simulation| simulation.tick(world, tick, may_suspend, &mut problems));
         if let Some((step, pose)) = outcome.flatten() {
             for (signal, arguments) in self.status.update(&step, &pose, tick.dt as f32) {
                 // Deferred, since gdext aborts if a handler frees the body while its tick is running.
@@ -38,6 +29,18 @@ impl BuoyantBody {
             }
         }
         self.report(&problems);
+    }
+
+    /// Does this tick's work on the hull. If that brings news, or the body `is_stale`, it reads its settings.
+    fn refresh(&mut self, world: &World, tick: Tick, is_stale: bool, problems: &mut Problems) {
+        let settings = is_stale.then(|| self.settings());
+        settings.iter().for_each(|settings| self.shape.look_again(world, settings));
+        let has_news = self.shape.keeper.advance(&world.hull_queue);
+        let Some(settings) = settings.or_else(|| has_news.then(|| self.settings())) else { return };
+        self.shape.apply(&settings, problems);
+        if let Some(simulation) = &mut self.simulation {
+            simulation.refresh(world, tick, &settings, &self.shape, self.status.immersion.wet, problems);
+        }
     }
 
     /// A user's water method may call back into the body, so the simulation is then taken out of it.
@@ -63,6 +66,7 @@ impl BuoyantBody {
         problems.check_thread_group(&settings.node.clone().upcast());
         self.report(&problems);
         self.shape.geometry(&settings);
+        world.watch_scene();
         let hooks = &simulation::Hooks {
             on_drag_changed: |body| body.cast::<Self>().bind_mut().edit_drag(|_| {}),
             check_sleeper: |body| body.cast::<Self>().bind_mut().check_while_asleep(),
@@ -76,6 +80,7 @@ impl BuoyantBody {
         let id = self.base().instance_id();
         world.dry_hulls.borrow_mut().set(id, None);
         world.resume_ticks(id);
+        self.shape.keeper.cancel();
         self.simulation.take().into_iter().for_each(Simulation::end);
     }
 

@@ -405,9 +405,13 @@ impl BuoyantBody {
         settings.damping(&settings.drag(&mut Problems::default()), true).linear
     }
 
-    /// Whether a point of the world lies in the dry inside of the hull.
-    pub fn keeps_dry(&mut self, point: Vec3) -> bool {
-        self.shape.keeps_dry(&self.settings(), point)
+    /// Whether a point of the world lies in the dry inside of the hull. `None` until that is known.
+    pub fn keeps_dry(&mut self, point: Vec3) -> Option<bool> {
+        let is_dry = self.shape.keeps_dry(&self.to_gd(), point);
+        if is_dry.is_none() {
+            self.edit(|_| {});
+        }
+        is_dry
     }
 
     /// For a body that is given a new pose and motion from outside.
@@ -481,7 +485,7 @@ impl BuoyantBody {
 
     fn refresh_shape(&mut self) {
         if world::can_read(&self.base()) {
-            self.shape.refresh(&self.settings(), RebuildPolicy::AtOnce, &mut Problems::default());
+            self.shape.refresh_after_edit(&self.settings());
         }
     }
 

@@ -39,7 +39,7 @@ impl BuoyantBody {
     }
 
     /// Returns the hull that the water acts on, in the body's own space: three corners for each
-    /// triangle, wound as Godot winds them.
+    /// triangle, wound as Godot winds them. For a raft of many parts, it is a few blocks that float alike.
     #[func(gd_self)]
     fn get_hull_faces(this: Gd<Self>) -> PackedVector3Array {
         let view = HullView::of(this);
@@ -114,7 +114,7 @@ impl HullView {
     fn of(mut body: Gd<BuoyantBody>) -> Self {
         let (mut problems, mut locked) = (Problems::default(), body.bind_mut());
         let settings = locked.settings();
-        let geometry = locked.shape.geometry(&settings).clone();
+        let geometry = locked.shape.geometry(&settings);
         let hull = if World::get().is_some() {
             let hull = locked.shape.update(&settings, RebuildPolicy::AtOnce, &mut problems);
             drop(locked);
@@ -123,13 +123,8 @@ impl HullView {
             // Reading a mesh waits for the main thread, which may need this body first.
             drop(locked);
             let mut slot = HullSlot::default();
-            slot.update(
-                &geometry.source,
-                &settings.hull_mesh,
-                RebuildPolicy::AtOnce,
-                world::hulls(),
-                &mut problems,
-            );
+            slot.update(&geometry.source, RebuildPolicy::AtOnce, world::hulls());
+            slot.check(&geometry.source, &settings.hull_mesh, &mut problems);
             slot.get().cloned()
         };
         if !problems.is_empty() {

@@ -8,6 +8,7 @@ use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use super::floater_nodes::FloaterPaths;
+use crate::hull::Subject;
 use crate::nodes::drag_preset::BuoyancyDragPreset;
 use crate::problems::Problems;
 use crate::world::WaterChoice;
@@ -34,6 +35,10 @@ pub struct Settings {
 impl Settings {
     pub fn uses_hull(&self) -> bool {
         self.lift_model == LIFT_HULL
+    }
+
+    pub fn subject(&self) -> Subject {
+        Subject { body: self.node.clone().upcast(), model: self.hull_mesh.clone() }
     }
 
     pub fn check_lift_model(&self, problems: &mut Problems) {

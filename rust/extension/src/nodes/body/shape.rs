@@ -1,115 +1,139 @@
-//! Keeps a body's hull current, and with it the mass and the dry inside that follow from it.
+//! What follows from a body's hull: its mass, and its dry inside.
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3, Vec3};
-use godot::classes::RigidBody3D;
+use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
 use super::settings::Settings;
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
-use crate::hull::{HullSlot, HullSource, RebuildPolicy, SharedHull};
+use crate::engine::settings::in_editor;
+use crate::hull::{Geometry, HullKeeper, Needs, RebuildPolicy, SharedHull};
 use crate::problems::Problems;
 use crate::world::{self, World};
 
-/// Kilograms. Godot's inspector offers nothing lighter.
-const MIN_MASS: f32 = 1e-3;
+/// Kilograms: a cubic millimetre of water. The engines refuse a mass of 0.
+const MIN_MASS: f32 = 1e-6;
+const INSIDE: Needs = Needs { lift: false, volume: false, inside: true };
 
 #[derive(Default)]
 pub struct Shape {
-    slot: HullSlot,
-    /// For threads that may not read the body's nodes.
-    last_seen: Option<Geometry>,
-}
-
-/// What a hull follows from, as it was read from a body's nodes.
-#[derive(Clone)]
-pub struct Geometry {
-    /// The error is the cause and the remedy.
-    pub source: Result<HullSource, String>,
-    /// From the body's own space to metres along its axes.
-    pub scale: Mat3,
+    pub keeper: HullKeeper,
+    /// Whether the body has had a tick. Until then, its hull may be derived on the spot.
+    has_run: bool,
+    /// Whether a rider has asked about its inside, which must then be known even if nothing is drawn.
+    is_inside_asked: bool,
 }
 
 impl Shape {
-    pub fn hull(&self) -> Option<&Arc<SharedHull>> {
-        self.slot.get()
-    }
-
     /// Reads the body's nodes. A thread that may not do that gets them as they were last read.
-    pub fn geometry(&mut self, settings: &Settings) -> &Geometry {
-        let Settings { node, hull_mesh, .. } = settings;
-        self.last_seen.take_if(|_| world::can_read(node));
-        self.last_seen.get_or_insert_with(|| Geometry {
-            source: HullSource::of(node, hull_mesh),
-            scale: nodes::scale_of(node).matrix3.into(),
-        })
+    pub fn geometry(&mut self, settings: &Settings) -> Geometry {
+        let known = self.keeper.last_seen().filter(|_| !world::can_read(&settings.node)).cloned();
+        known.unwrap_or_else(|| self.keeper.read(&settings.subject()).clone())
     }
 
-    /// The hull, whichever lift model is in use.
+    /// The hull, whichever lift model is in use. It is derived on the spot.
     pub fn update(
         &mut self,
         settings: &Settings,
         policy: RebuildPolicy,
         problems: &mut Problems,
     ) -> Option<Arc<SharedHull>> {
-        let source = self.geometry(settings).source.clone();
-        self.slot.update(&source, &settings.hull_mesh, policy, world::hulls(), problems);
-        self.hull().cloned()
+        self.geometry(settings);
+        self.keeper.update(policy, world::hulls());
+        self.keeper.check(&settings.hull_mesh, problems);
+        self.keeper.hull().cloned()
     }
 
-    /// Follows edits to the hull, if anything depends on it.
+    /// Follows edits on the spot, if anything depends on the hull.
     pub fn refresh(&mut self, settings: &Settings, policy: RebuildPolicy, problems: &mut Problems) {
+        let needs = self.needs(settings);
+        if self.geometry(settings).source_for(needs).is_some() {
+            self.keeper.update(policy, world::hulls());
+        } else {
+            self.keeper.forget();
+        }
+        self.apply(settings, problems);
+    }
+
+    /// For a body that has become ready, or has had a setting of its hull changed.
+    pub fn refresh_after_edit(&mut self, settings: &Settings) {
+        let (needs, mut ignored) = (self.needs(settings), Problems::default());
+        let Some(world) = World::get().filter(|_| !in_editor() && settings.node.is_inside_tree()) else {
+            return self.refresh(settings, RebuildPolicy::AtOnce, &mut ignored);
+        };
+        if !self.has_run {
+            self.keeper.try_at_once(&settings.subject(), needs, &world.hull_queue);
+        } else if needs.volume {
+            // Scripts expect the mass to follow at once.
+            self.keeper.try_at_once(
+                &settings.subject(),
+                Needs { volume: true, ..Needs::default() },
+                &world.hull_queue,
+            );
+        }
+        self.apply(settings, &mut ignored);
+    }
+
+    /// Has a running body look for edits, over this tick and the next few.
+    pub fn look_again(&mut self, world: &World, settings: &Settings) {
+        let needs = self.needs(settings);
+        if !std::mem::replace(&mut self.has_run, true) {
+            self.keeper.try_at_once(&settings.subject(), needs, &world.hull_queue);
+        }
+        self.keeper.look_again(settings.subject(), needs);
+    }
+
+    /// Gives the body the mass and the dry inside of the hull that it has now.
+    pub fn apply(&self, settings: &Settings, problems: &mut Problems) {
         settings.check_lift_model(problems);
         let (mut node, density) = (settings.node.clone(), settings.relative_density(problems));
-        let drawing_world = World::get().filter(|world| world.can_draw() && node.is_inside_tree());
         if settings.uses_hull() || density.is_some() {
-            let hull = self.update(settings, policy, problems);
-            if settings.uses_hull()
-                && let Some(shared) = &hull
-            {
-                shared.hull.make_tables();
-            }
-            let mass = hull.zip(density).map(|(shared, density)| shared.hull.mass_at(density).max(MIN_MASS));
-            // Not for rounding, which would change a scene that is merely opened.
-            if let Some(mass) = mass.filter(|mass| (mass - node.get_mass()).abs() > 1e-5 * mass) {
-                node.set_mass(mass);
-            }
-        } else if drawing_world.is_some() || self.hull().is_some() {
-            self.update_if_hollow(settings);
-        } else {
-            self.geometry(settings);
+            self.keeper.check(&settings.hull_mesh, problems);
         }
-        if let Some(world) = drawing_world {
-            world
-                .dry_hulls
-                .borrow_mut()
-                .set(node.instance_id(), self.hull().filter(|shared| shared.has_inside));
+        let mass = self
+            .keeper
+            .hull()
+            .zip(density)
+            .map(|(shared, density)| shared.hull.mass_at(density).max(MIN_MASS));
+        // Not for rounding, which would change a scene that is merely opened.
+        if let Some(mass) = mass.filter(|mass| (mass - node.get_mass()).abs() > 1e-5 * mass) {
+            node.set_mass(mass);
+        }
+        if let Some(world) = drawing_world(&node) {
+            let hull = if in_editor() { self.keeper.hull() } else { self.keeper.prepared(INSIDE) };
+            world.dry_hulls.borrow_mut().set(node.instance_id(), hull.filter(|shared| shared.has_inside));
         }
     }
 
-    /// Whether the hull is still what `path`, or else the shapes, would give.
-    pub fn looks_unchanged(&self, node: &Gd<RigidBody3D>, path: &NodePath) -> bool {
-        HullSource::of(node, path).is_ok_and(|source| self.slot.is_built_from(&source, world::hulls()))
-    }
-
-    /// Whether a point of the world lies in the dry inside of the hull.
-    pub fn keeps_dry(&mut self, settings: &Settings, point: Vec3) -> bool {
-        if self.hull().is_none() {
-            self.update_if_hollow(settings);
-        }
-        let Affine3A { matrix3, translation } = settings.node.get_global_transform().glam();
+    /// Whether a point of the world lies in the dry inside of the hull. `None` until that has been
+    /// worked out, which the body must then be told to do.
+    pub fn keeps_dry(&mut self, node: &Node3D, point: Vec3) -> Option<bool> {
+        self.is_inside_asked = true;
+        let Some(shared) = self.keeper.prepared(INSIDE) else {
+            let may_be_hollow = self.keeper.last_seen().is_some_and(|seen| seen.source_for(INSIDE).is_some());
+            return (!may_be_hollow || self.keeper.has_failed()).then_some(false);
+        };
+        let Affine3A { matrix3, translation } = node.get_global_transform().glam();
         let local = nodes::without_scale(matrix3.into()).transpose() * (point - Vec3::from(translation));
-        self.hull().is_some_and(|shared| shared.has_inside && shared.columns().contains(local))
+        Some(shared.has_inside && shared.columns().contains(local))
     }
 
-    /// For a body on floaters, which needs a hull only if it has an inside to keep dry.
-    fn update_if_hollow(&mut self, settings: &Settings) {
-        if self.geometry(settings).source.as_ref().is_ok_and(HullSource::may_be_hollow) {
-            self.update(settings, RebuildPolicy::OnceSettled, &mut Problems::default());
-        } else {
-            self.slot = HullSlot::default();
+    /// Whether anything depends on the hull.
+    pub fn is_used(&self, settings: &Settings) -> bool {
+        settings.uses_hull() || settings.relative_density > 0.0 || self.keeper.hull().is_some()
+    }
+
+    fn needs(&self, settings: &Settings) -> Needs {
+        Needs {
+            lift: settings.uses_hull(),
+            volume: settings.relative_density(&mut Problems::default()).is_some(),
+            inside: self.is_inside_asked || drawing_world(&settings.node).is_some(),
         }
     }
+}
+
+fn drawing_world(node: &Node) -> Option<&'static World> {
+    World::get().filter(|world| world.can_draw() && node.is_inside_tree())
 }

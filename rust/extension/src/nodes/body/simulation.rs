@@ -1,10 +1,8 @@
 //! Keeps a running body's vessel in step with its settings.
 
-use std::sync::Arc;
-
+use buoyancy_core::Push;
 use buoyancy_core::floaters::{Floaters, LiftSettings};
 use buoyancy_core::sim::{Drive, LiftModel, Step};
-use buoyancy_core::{Body, Push};
 use glam::Affine3A;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
@@ -14,9 +12,10 @@ use super::settings::Settings;
 use super::shape::Shape;
 use super::warnings::check_engine_settings;
 use crate::engine::calls::{callable, defer};
+use crate::hull::Subject;
 use crate::nodes::drag_preset::BuoyancyDragPreset;
 use crate::problems::Problems;
-use crate::world::{Driver, Sleeper, Tick, World};
+use crate::world::{self, Driver, Guess, HullLift, Sleeper, Tick, World};
 
 /// Seconds: a little over that of 15 ticks a second.
 const MAX_STEP: f64 = 0.07;
@@ -31,8 +30,9 @@ pub struct Simulation {
     lift: Option<LiftSettings>,
     dt: f64,
     floaters: FloaterWatch,
-    /// The `hull_mesh` of a body that depends on its hull.
-    hull_path: Option<NodePath>,
+    hull_lift: HullLift,
+    /// What the hull is made from, if the body depends on that.
+    subject: Option<Subject>,
     /// The drag preset that it listens to.
     preset: Option<Box<(Gd<BuoyancyDragPreset>, Callable)>>,
     hooks: &'static Hooks,
@@ -47,21 +47,28 @@ pub struct Hooks {
 impl Simulation {
     pub fn new(world: &World, node: Gd<RigidBody3D>, hooks: &'static Hooks) -> Self {
         let mut driver = Driver::new(world, node);
-        driver.vessel.set_lift(no_floaters(driver.body()));
+        HullLift::remove(&mut driver);
         Self {
             driver,
             is_suspended: false,
             lift: None,
             dt: 0.0,
             floaters: FloaterWatch::default(),
-            hull_path: None,
+            hull_lift: HullLift::default(),
+            subject: None,
             preset: None,
             hooks,
         }
     }
 
     /// Returns the step, and the body's pose.
-    pub fn tick(&mut self, world: &World, tick: Tick, problems: &mut Problems) -> Option<(Step, Affine3A)> {
+    pub fn tick(
+        &mut self,
+        world: &World,
+        tick: Tick,
+        may_suspend: bool,
+        problems: &mut Problems,
+    ) -> Option<(Step, Affine3A)> {
         let step = self.driver.tick(world, tick, problems)?;
         let max_step =
             if self.lift.is_some() && self.driver.has_parts() { MAX_STEERED_STEP } else { MAX_STEP };
@@ -76,9 +83,10 @@ impl Simulation {
             );
             problems.warn("long steps", text);
         }
-        self.is_suspended = self.is_refresh_due(tick) && self.driver.needs_no_ticks(world, tick);
+        self.is_suspended =
+            may_suspend && self.is_refresh_due(tick) && self.driver.needs_no_ticks(world, tick);
         if self.is_suspended {
-            let (node, water) = (self.driver.node().clone(), self.driver.water.node());
+            let (node, water) = (self.driver.node().clone().cast(), self.driver.water.node());
             world.suspend_ticks(Sleeper { node, water, check: self.hooks.check_sleeper });
         }
         Some((step, self.driver.pose()))
@@ -94,7 +102,8 @@ impl Simulation {
 
     pub fn has_changed_in_sleep(&self, shape: &Shape) -> bool {
         self.driver.node().can_process()
-            && !(self.driver.has_same_mass_and_place() && self.looks_unchanged(shape))
+            && (shape.keeper.is_busy()
+                || !(self.driver.has_same_mass_and_place() && self.looks_unchanged(shape)))
     }
 
     /// Reads the body and its settings again. `shape` must be current.
@@ -122,9 +131,8 @@ impl Simulation {
                         out of areas that turn gravity sideways.";
             problems.warn("gravity", text);
         }
-        let needs_hull = settings.uses_hull() || settings.relative_density > 0.0 || shape.hull().is_some();
-        self.hull_path = needs_hull.then(|| settings.hull_mesh.clone());
-        match settings.floaters(problems) {
+        self.subject = shape.is_used(settings).then(|| settings.subject());
+        let has_lost_stand_in = match settings.floaters(problems) {
             Some((points, lift)) => {
                 self.floaters.learn(&settings.node, &settings.floaters);
                 if self.lift.replace(lift) != Some(lift)
@@ -139,8 +147,19 @@ impl Simulation {
                         tick.dt as f32,
                     )));
                 }
+                self.hull_lift.end()
             }
-            None => self.use_hull(shape, must_retune),
+            None => {
+                self.lift = None;
+                self.hull_lift.apply(&mut self.driver, &shape.keeper, must_retune, || Guess {
+                    water: settings.water.still_water(&settings.node.clone().upcast()),
+                    relative_density: settings.relative_density(&mut Problems::default()),
+                    dt: tick.dt as f32,
+                })
+            }
+        };
+        if has_lost_stand_in {
+            self.load_drag(world, settings, is_wet, problems);
         }
     }
 
@@ -179,20 +198,10 @@ impl Simulation {
         self.driver.water.is_resolved()
             && self.driver.looks_unchanged()
             && (self.lift.is_none() || self.floaters.looks_unchanged())
-            && self.hull_path.as_ref().is_none_or(|path| shape.looks_unchanged(self.driver.node(), path))
-    }
-
-    fn use_hull(&mut self, shape: &Shape, must_wake: bool) {
-        self.lift = None;
-        let Some(shared) = shape.hull() else {
-            let lift = no_floaters(self.driver.body());
-            return self.driver.vessel.set_lift(lift);
-        };
-        self.driver.body_around(shared.hull.points());
-        let vessel = &mut self.driver.vessel;
-        if must_wake || !matches!(vessel.lift(), LiftModel::Hull(old) if Arc::ptr_eq(old, &shared.hull)) {
-            vessel.set_lift(LiftModel::Hull(Arc::clone(&shared.hull)));
-        }
+            && self
+                .subject
+                .as_ref()
+                .is_none_or(|subject| shape.keeper.looks_unchanged(subject, world::hulls()))
     }
 
     fn stop_listening(&mut self) {
@@ -200,9 +209,4 @@ impl Simulation {
             preset.disconnect("changed", &listener);
         }
     }
-}
-
-/// No lift. Unlike [`LiftModel::None`], it still has the body's air damping.
-fn no_floaters(body: &Body) -> LiftModel {
-    LiftModel::Floaters(Floaters::new(Vec::new(), LiftSettings::default(), body, 0.0))
 }

@@ -6,7 +6,6 @@ use godot::classes::{CharacterBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::floor::{FLOOR_REACH, boat_under, floor_under};
-use super::load::{Load, Standing};
 use super::placement::Placement;
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes::WeakNode;
@@ -14,7 +13,7 @@ use crate::nodes::body::BuoyantBody;
 use crate::problems::Problems;
 use crate::world::reader::{self, arm_to, read_body};
 use crate::world::writer::push_at;
-use crate::world::{Tick, World};
+use crate::world::{Load, Standing, Tick, World};
 
 /// Metres in one tick. A longer move of the character is a teleport, and ends the ride.
 const TELEPORT: f32 = 3.0;

@@ -56,7 +56,7 @@ impl DepthGauge {
             depth = depth.max(self.samples.points[0].depth);
         }
         let keeps_dry = |mut boat: Gd<BuoyantBody>| {
-            boat.is_instance_valid() && boat.bind_mut().keeps_dry(feet + Vec3::Y * depth)
+            boat.is_instance_valid() && boat.bind_mut().keeps_dry(feet + Vec3::Y * depth).unwrap_or(is_aboard)
         };
         if depth > 0.0 && last_boat.is_some_and(keeps_dry) { 0.0 } else { depth }
     }

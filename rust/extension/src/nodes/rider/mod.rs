@@ -8,7 +8,6 @@ mod deck;
 mod depth;
 mod exceptions;
 mod floor;
-mod load;
 mod nearby;
 mod placement;
 

@@ -49,6 +49,12 @@ pub struct BuoyancyWater {
     #[init(val = DENSITY.default)]
     density: f64,
 
+    /// Plain [RigidBody3D]s, [VehicleBody3D]s and [PhysicalBone3D]s on these physics layers float too, by
+    /// their collision shapes and their mass. A [BuoyantBody] floats on any layer.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    float_mask: i64,
+
     /// The extent along the node's X and Z, centred on the node. A side of 0 is endless. The bounds
     /// turn with the node about Y, and ignore its scale.
     #[export_group(name = "Bounds")]
@@ -99,6 +105,7 @@ impl INode3D for BuoyancyWater {
             // For workers, which may not read the node. No tick would do it in a pause.
             N::TRANSFORM_CHANGED => self.on_main_thread(|water, _| water.read_placement()),
             N::PAUSED | N::DISABLED => self.clock.step = 0.0,
+            N::EXIT_TREE => self.share_float_mask(0),
             N::EXIT_WORLD => self.surface = None,
             N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|water, _| water.advance()),
             // Frames stop coming in a pause, when the water may still be shown or hidden.
@@ -203,6 +210,14 @@ impl BuoyancyWater {
     }
 
     #[func]
+    fn set_float_mask(&mut self, mask: i64) {
+        if self.base().is_inside_tree() {
+            self.share_float_mask(mask);
+        }
+        self.float_mask = mask;
+    }
+
+    #[func]
     fn set_waves(&mut self, waves: Option<Gd<BuoyancyWaves>>) {
         self.sea = waves.clone().map(|mut waves| waves.bind_mut().shared_sea());
         self.waves = waves;
@@ -218,6 +233,10 @@ impl WaterNode for BuoyancyWater {
         let water = self.read(&mut problems);
         self.report(&problems);
         water
+    }
+
+    fn float_mask(&mut self) -> u32 {
+        self.float_mask as u32
     }
 }
 
@@ -274,12 +293,20 @@ impl BuoyancyWater {
         let mut problems = Problems::default();
         problems.check_thread_group(&self.to_gd().upcast());
         self.report(&problems);
+        self.share_float_mask(self.float_mask);
         let mut node = self.base_mut();
         node.add_to_group(WATER_GROUP);
         node.set_notify_transform(true);
         node.set_process_internal(true);
         node.set_physics_process_internal(!in_editor());
         invalidate_registry();
+    }
+
+    fn share_float_mask(&self, mask: i64) {
+        let id = self.base().instance_id();
+        if mask | self.float_mask != 0 && !in_editor() {
+            World::run(move |world| world.set_float_mask(id, mask as u32));
+        }
     }
 
     /// Brings its place and its clock up to date, if this thread may. Whoever asks first in a tick

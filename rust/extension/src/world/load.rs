@@ -1,18 +1,18 @@
-//! A rider's weight on one body, as a part of that body's vessel.
+//! A rider's or a vehicle's weight on one body, as a part of that body's vessel.
 
 use buoyancy_core::parts::Weight;
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
+use super::{Fitting, SharedPart, World};
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
-use crate::world::{Fitting, SharedPart, World};
 
 /// How a rider presses in one tick.
 #[derive(Clone, Copy)]
 pub struct Standing {
-    /// The character.
+    /// The character or the vehicle.
     pub rider: InstanceId,
     /// Kilograms.
     pub mass: f32,
