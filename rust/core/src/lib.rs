@@ -46,6 +46,8 @@ mod loads;
 pub mod net;
 #[cfg(feature = "unstable")]
 pub mod parts;
+#[cfg(feature = "unstable")]
+pub mod passenger;
 mod ramp;
 pub mod rider;
 mod sample;

@@ -61,17 +61,20 @@ pub fn carry(before: &Affine3A, after: &Affine3A, position: Vec3) -> (Vec3, f32)
     // Differences first: a sum of world positions would round away a slow deck's movement.
     let arm = position - Vec3::from(before.translation);
     let shift = Vec3::from(after.translation - before.translation) + (turn * arm - arm);
-    let yaw = heading(before).angle_to(heading(after));
+    let up = after.matrix3.row(1).abs().max_position();
+    let yaw = heading(before, up).angle_to(heading(after, up));
     (shift, if yaw.is_finite() { yaw } else { 0.0 })
 }
 
 /// Radians about the vertical.
 pub fn heading_of(pose: &Affine3A) -> f32 {
-    heading(pose).to_angle()
+    heading(pose, 1).to_angle()
 }
 
-/// Of the deck's two horizontal axes, the sum is steady under heel and trim alike.
-fn heading(pose: &Affine3A) -> Vec2 {
-    let (x, z) = (pose.matrix3.x_axis, pose.matrix3.z_axis);
+/// Of a deck whose axis `up` is the nearest to upright, either way up. Of its two other axes, the sum is
+/// steady under heel and trim alike.
+fn heading(pose: &Affine3A, up: usize) -> Vec2 {
+    let [y, z, x] = [0, 1, 2].map(|step| pose.matrix3.col((up + step) % 3));
+    let x = if y.y < 0.0 { -x } else { x };
     Vec2::new(x.x + z.z, z.x - x.z)
 }

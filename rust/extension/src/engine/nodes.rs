@@ -60,6 +60,10 @@ impl<T: Inherits<Node>> WeakNode<T> {
         Self(node)
     }
 
+    pub fn is_freed(&self) -> bool {
+        !self.0.is_instance_valid()
+    }
+
     /// The node, unless it has been freed or has left the tree.
     pub fn get(&self) -> Option<Gd<T>> {
         (self.0.is_instance_valid() && self.0.upcast_ref().is_inside_tree()).then(|| self.0.clone())

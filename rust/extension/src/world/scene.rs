@@ -70,7 +70,9 @@ impl SceneWatch {
 /// Every such node of the game.
 pub(super) fn nodes_of_class(class: &str) -> impl Iterator<Item = Gd<Node>> + use<> {
     let found = root().map(|root| root.find_children_ex("*").type_(class).owned(false).done());
-    Vec::from(&found.unwrap_or_default()).into_iter().filter(|node| node.is_inside_tree())
+    let found: Vec<_> =
+        found.unwrap_or_default().iter_shared().filter(|node| node.is_inside_tree()).collect();
+    found.into_iter()
 }
 
 fn add_vehicle(world: &World, node: &Gd<Node>) {

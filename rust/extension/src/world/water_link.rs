@@ -151,11 +151,22 @@ struct Nearby {
 impl WaterLink {
     /// Resolves the choice again. What is still valid keeps its state.
     pub fn refresh(&mut self, choice: &WaterChoice, owner: &Gd<Node3D>, problems: &mut Problems) {
+        self.refresh_from(choice, &owner.clone().upcast(), owner, problems);
+    }
+
+    /// The same, where the node that holds the settings is not the one that is in the water.
+    pub fn refresh_from(
+        &mut self,
+        choice: &WaterChoice,
+        holder: &Gd<Node>,
+        owner: &Node3D,
+        problems: &mut Problems,
+    ) {
         if choice.path.is_empty() {
             choice.check_methods_have_a_node(problems);
             return self.use_group(owner);
         }
-        let Some(node) = choice.resolve(&owner.clone().upcast(), problems) else {
+        let Some(node) = choice.resolve(holder, problems) else {
             self.0 = Source::None;
             return;
         };

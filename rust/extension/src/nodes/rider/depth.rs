@@ -7,26 +7,38 @@ use godot::prelude::*;
 
 use crate::nodes::body::BuoyantBody;
 use crate::problems::Problems;
-use crate::world::{Tick, WaterLink, World};
+use crate::world::{Tick, WaterChoice, WaterLink, World};
 
 #[derive(Default)]
 pub struct DepthGauge {
     /// The boat that was last ridden, and its water.
     boat: Option<InstanceId>,
     boat_water: WaterLink,
-    group_water: WaterLink,
+    /// The water that the rider names, or else any of the group. `None` until it has been chosen.
+    own_water: Option<WaterLink>,
+    is_named: bool,
     samples: Samples,
 }
 
 impl DepthGauge {
-    pub fn new(character: &Gd<CharacterBody3D>) -> Self {
-        let mut gauge = Self::default();
-        gauge.group_water.use_group(character);
-        gauge
+    /// Whether [`Self::choose_water`] is due.
+    pub fn is_stale(&self, tick: Tick, character: &Gd<CharacterBody3D>) -> bool {
+        self.own_water.is_none() || (self.is_named && tick.is_refresh_for(character.instance_id()))
     }
 
-    /// Metres down in the water of `last_boat`, or unless the character `is_aboard`, in any water of
-    /// the group. It may call a user's water method.
+    pub fn choose_water(
+        &mut self,
+        choice: &WaterChoice,
+        rider: &Gd<Node>,
+        character: &Node3D,
+        problems: &mut Problems,
+    ) {
+        self.is_named = !choice.path.is_empty();
+        self.own_water.get_or_insert_default().refresh_from(choice, rider, character, problems);
+    }
+
+    /// Metres down in the water of `last_boat`, or in the rider's own. A character that `is_aboard` is in no
+    /// other water of the group. It may call a user's water method.
     pub fn measure(
         &mut self,
         world: &World,
@@ -34,6 +46,7 @@ impl DepthGauge {
         feet: Vec3,
         last_boat: Option<Gd<BuoyantBody>>,
         is_aboard: bool,
+        problems: &mut Problems,
     ) -> f32 {
         // The boat reports what is wrong with its own water.
         let (mut ignored, id) = (Problems::default(), last_boat.as_ref().map(Gd::instance_id));
@@ -48,11 +61,11 @@ impl DepthGauge {
             None => self.boat_water = WaterLink::default(),
         }
         let mut depth = 0.0f32;
-        for water in
-            [Some(&mut self.boat_water), (!is_aboard).then_some(&mut self.group_water)].into_iter().flatten()
-        {
+        let own_water =
+            self.own_water.as_mut().filter(|_| self.is_named || !is_aboard).map(|water| (water, problems));
+        for (water, problems) in own_water.into_iter().chain([(&mut self.boat_water, &mut ignored)]) {
             self.samples.reset(1);
-            water.sample(&world.waters, tick, (Query::point(feet), &mut self.samples), false, &mut ignored);
+            water.sample(&world.waters, tick, (Query::point(feet), &mut self.samples), false, problems);
             depth = depth.max(self.samples.points[0].depth);
         }
         let keeps_dry = |mut boat: Gd<BuoyantBody>| {

@@ -1,31 +1,54 @@
-//! Finds what a character stands on.
+//! Finds what is under a character.
 
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, PhysicsRayQueryParameters3D, RigidBody3D};
 use godot::prelude::*;
 
-use crate::engine::convert::ToEngine;
+use crate::engine::convert::{ToEngine, ToGlam};
 use crate::nodes::body::BuoyantBody;
+use crate::world::static_parts::body_of;
 
-/// Metres below the feet in which the floor is looked for.
+/// Metres below the feet in which the floor is looked for, if the controller says that there is one.
 pub const FLOOR_REACH: f32 = 0.1;
+/// The same if it does not, as one that uses `move_and_collide` never does.
+const TOUCHING_REACH: f32 = 0.02;
 /// How many pieces of stacked cargo, and how many metres, a boat is looked for beneath.
 const MAX_STACK_COUNT: usize = 4;
 const MAX_STACK_HEIGHT: f32 = 4.0;
 
-/// The rigid body that the character stands on. A character that stands still has no slide
-/// collision to tell.
-pub fn floor_under(character: &mut Gd<CharacterBody3D>) -> Option<Gd<RigidBody3D>> {
-    let down = -character.get_up_direction() * FLOOR_REACH;
+pub enum Floor {
+    Body(Gd<RigidBody3D>),
+    /// Anything that is no rigid body, nor part of one.
+    Ground,
+}
+
+/// What the character stands on. A character that stands still has no slide collision to tell.
+pub fn floor_under(character: &mut Gd<CharacterBody3D>, is_on_floor: bool) -> Option<Floor> {
+    let up = character.get_up_direction();
+    let down = -up * if is_on_floor { FLOOR_REACH } else { TOUCHING_REACH };
     let hit = character
         .move_and_collide_ex(down)
         .test_only(true)
         .recovery_as_collision(true)
         .max_collisions(4)
         .done()?;
-    let flatness = |index: &i32| hit.get_normal_ex().collision_index(*index).done().y;
+    let flatness = |index: &i32| hit.get_normal_ex().collision_index(*index).done().dot(up);
     let flattest = (0..hit.get_collision_count()).max_by(|a, b| flatness(a).total_cmp(&flatness(b)))?;
-    hit.get_collider_ex().collision_index(flattest).done()?.try_cast().ok()
+    // A wall is no floor, and a character that is stuck in a deck does not stand on it.
+    let steepest = if is_on_floor { 0.1 } else { character.get_floor_max_angle().cos() };
+    if flatness(&flattest) < steepest || (!is_on_floor && hit.get_travel().dot(up) > TOUCHING_REACH) {
+        return None;
+    }
+    let collider = hit.get_collider_ex().collision_index(flattest).done();
+    Some(collider.and_then(body_of).map_or(Floor::Ground, Floor::Body))
+}
+
+/// The rigid body that is the first thing within `reach` metres below the feet, and the point on it.
+pub fn body_below(character: &CharacterBody3D, feet: Vec3, reach: f32) -> Option<(Gd<RigidBody3D>, Vec3)> {
+    let (from, to) = (feet + Vec3::Y * FLOOR_REACH, feet - Vec3::Y * reach);
+    let (mask, itself) = (character.get_collision_mask(), array![character.get_rid()]);
+    let (_, body, point) = cast_ray(character, [from, to], mask, &itself)?;
+    Some((body, point))
 }
 
 /// `floor` if it is afloat, or else the floating body that it lies on.
@@ -33,19 +56,32 @@ pub fn boat_under(floor: &Gd<RigidBody3D>, feet: Vec3) -> Option<Gd<BuoyantBody>
     let afloat = |node: &Gd<RigidBody3D>| {
         node.clone().try_cast::<BuoyantBody>().ok().filter(|boat| boat.clone().bind_mut().is_in_water())
     };
-    let (mut node, mut passed) = (floor.clone(), Array::new());
+    let (mut node, mut passed) = (floor.clone(), array![floor.get_rid()]);
     for _ in 0..MAX_STACK_COUNT {
         if let Some(boat) = afloat(&node) {
             return Some(boat);
         }
-        passed.push(node.get_rid());
-        let (from, to) = (feet - Vec3::Y * 0.01, feet - Vec3::Y * MAX_STACK_HEIGHT);
-        let ray =
-            PhysicsRayQueryParameters3D::create_ex(from.engine(), to.engine()).exclude(&passed).done()?;
-        let hit = floor.get_world_3d()?.get_direct_space_state()?.intersect_ray(&ray);
-        let Some(below) = hit.get("collider").and_then(|collider| collider.try_to().ok()) else { break };
+        let ends = [feet - Vec3::Y * 0.01, feet - Vec3::Y * MAX_STACK_HEIGHT];
+        let Some((collider, below, _)) = cast_ray(floor, ends, u32::MAX, &passed) else { break };
+        passed.push(collider);
         node = below;
     }
     // A boat in mid-leap is still a boat.
     floor.clone().try_cast().ok()
+}
+
+/// The collider that the ray meets first, if it belongs to a rigid body. Also that body, and the point.
+fn cast_ray(
+    node: &Node3D,
+    [from, to]: [Vec3; 2],
+    mask: u32,
+    exclude: &Array<Rid>,
+) -> Option<(Rid, Gd<RigidBody3D>, Vec3)> {
+    let ray = PhysicsRayQueryParameters3D::create_ex(from.engine(), to.engine())
+        .collision_mask(mask)
+        .exclude(exclude)
+        .done()?;
+    let hit = node.get_world_3d()?.get_direct_space_state()?.intersect_ray(&ray);
+    let body = body_of(hit.get("collider")?.try_to().ok()?)?;
+    Some((hit.get("rid")?.try_to().ok()?, body, hit.get("position")?.try_to::<Vector3>().ok()?.glam()))
 }

@@ -1,45 +1,49 @@
 //! The `BoatRider` class.
 //!
 //! A tick has three parts. Before any node's turn, the deck carries the character. Then the
-//! character's own controller moves it. After all nodes, the rider finds what it stands on,
-//! presses on that, and keeps the character from colliding with boats for the physics step.
+//! character's own controller moves it. Just before the physics step, the rider finds what it is with,
+//! presses on that, and keeps the character from colliding with boats until the step is over.
 
+mod carrier;
 mod deck;
 mod depth;
 mod exceptions;
 mod floor;
 mod nearby;
+mod passenger;
+mod phases;
 mod placement;
+mod platforms;
+mod press;
+mod ride;
 
 use buoyancy_core::rider::MASS;
 use godot::classes::CharacterBody3D;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use godot::signal::ConnectHandle;
 
 use super::body::BuoyantBody;
 use crate::engine::calls::defer;
-use crate::engine::convert::ToGlam;
-use crate::engine::settings::in_editor;
-use crate::engine::shapes;
+use crate::engine::nodes;
+use crate::engine::settings::{hide_from_inspector, in_editor};
 use crate::problems::{Problems, Reporter};
-use crate::world::reader::await_server;
-use crate::world::{StepWatch, World};
-use deck::{Ride, Stance};
+use crate::world::{WaterChoice, WaterMethods, World};
 use depth::DepthGauge;
-use exceptions::CollisionExceptions;
-use nearby::NearbyBoats;
+use passenger::Passenger;
+use phases::BuoyancyInternalPhases;
 pub use placement::Placement;
 
-/// The group through which multiplayer finds the riders.
+/// The group through which multiplayer and [`phases`] find the riders.
 pub const RIDER_GROUP: &str = "_buoyancy_riders";
 
 /// Gives a [CharacterBody3D] weight and sea legs.
 ///
 /// Add it as a child of the character, and leave the controller and the collision layers as they
 /// are. The character then presses on whatever rigid body it stands on, moves and turns with the
-/// deck, and can push a boat only as hard as a person of that mass could. A [RigidBody3D] has all
-/// that by nature and needs no rider.
+/// deck, and can push a boat only as hard as a person of that mass could. It stays aboard on a seat
+/// or a ladder too. A [RigidBody3D] or a [VehicleBody3D] needs no rider.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct BoatRider {
@@ -48,17 +52,31 @@ pub struct BoatRider {
     #[init(val = MASS.default)]
     mass: f64,
 
-    character: Option<Gd<CharacterBody3D>>,
-    /// Around the character's shapes, in its own space.
-    bounds: Option<Aabb>,
-    ride: Ride,
-    /// Where another peer says that it is. It is then put there, whatever its controller does.
-    remote: Option<Placement>,
-    exceptions: CollisionExceptions,
-    nearby: NearbyBoats,
-    steps: Option<StepWatch>,
+    /// Whether the character is turned as the deck turns. Switch it off for a controller that keeps its
+    /// heading in a variable of its own, and add [method get_deck_turn] to that.
+    #[export]
+    #[init(val = true)]
+    turns_with_deck: bool,
+
+    /// The water for [method get_water_depth]. If empty, that is any [BuoyancyWater], and the water of the
+    /// boat that was last ridden. Set it for an ocean of your own.
+    #[export_group(name = "Water")]
+    #[export]
+    #[var(set)]
+    water_height_node: NodePath,
+
+    /// The name of a method of [member water_height_node] that takes a world position (Vector3) and
+    /// returns the world height of the surface there (float).
+    #[export]
+    #[var(set)]
+    water_height_method: StringName,
+
+    passenger: Passenger,
+    /// The boat that the signals last told of.
+    announced: Option<InstanceId>,
     depth_gauge: DepthGauge,
     water_depth: f32,
+    has_phases: bool,
     connections: Vec<ConnectHandle>,
     reporter: Reporter,
     base: Base<Node>,
@@ -68,13 +86,10 @@ pub struct BoatRider {
 impl INode for BoatRider {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
+            // The character may be a copy that was made in mid-ride.
+            NodeNotification::PARENTED => self.restore_platform_layers(),
             NodeNotification::ENTER_TREE if !in_editor() => self.start(),
             NodeNotification::EXIT_TREE => self.stop(),
-            NodeNotification::DISABLED => defer(&self.to_gd(), |mut rider| rider.bind_mut().remove_weight()),
-            // Deferred, so that it comes after the controller, whichever node that is.
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
-                defer(&self.to_gd(), |mut rider| rider.bind_mut().after_nodes())
-            }
             _ => {}
         }
     }
@@ -82,15 +97,60 @@ impl INode for BoatRider {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.get_setup_warnings()
     }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "water_height_method" && !self.has_own_water() {
+            hide_from_inspector(property);
+        }
+    }
 }
 
 #[godot_api]
 impl BoatRider {
+    /// Emitted when [method get_boat] has become `boat`, by itself or through [method board].
+    #[signal]
+    fn boarded(boat: Gd<BuoyantBody>);
+
+    /// Emitted when the character is no longer with `boat`. That is `null` if it has been freed.
+    #[signal]
+    fn left(boat: Option<Gd<BuoyantBody>>);
+
     /// Returns the boat that the character is riding, or `null`. A jump on deck still counts, and
-    /// so does standing on cargo.
+    /// so does a seat, a ladder or standing on cargo.
     #[func]
     pub fn get_boat(&self) -> Option<Gd<BuoyantBody>> {
-        self.remote.map_or_else(|| self.ride.boat(), |placement| placement.boat())
+        self.passenger.boat()
+    }
+
+    /// Keeps the character with `boat` until [method leave], whatever its controller does. It is carried
+    /// from where it is, and weighs on the boat while it is on or over it. Most games need neither call.
+    #[func(gd_self)]
+    fn board(mut this: Gd<Self>, boat: Option<Gd<BuoyantBody>>) {
+        let mut problems = Problems::default();
+        match boat {
+            _ if !this.bind_mut().may_act("board") => return,
+            Some(boat) => this.bind_mut().passenger.board(&boat),
+            None => problems.error("board", "board was given no boat, and did nothing. Pass a BuoyantBody."),
+        }
+        this.bind_mut().report(&problems);
+        Self::announce(this);
+    }
+
+    /// Lets go of the boat at once. The character is aboard again when it next stands on a boat, is put
+    /// just above a deck, or drops to the deck from its seat.
+    #[func(gd_self)]
+    fn leave(mut this: Gd<Self>) {
+        if this.bind_mut().may_act("leave") {
+            this.bind_mut().passenger.leave();
+            Self::announce(this);
+        }
+    }
+
+    /// Returns the radians by which the deck has turned about the vertical for this physics tick, or 0
+    /// ashore. Add it to a camera's or a controller's own heading in `_physics_process`.
+    #[func]
+    fn get_deck_turn(&self) -> f64 {
+        self.passenger.deck_turn().into()
     }
 
     /// Returns how far the character's feet are below the surface, in metres, or 0 if they are
@@ -103,30 +163,56 @@ impl BoatRider {
     /// Returns what the editor's warning triangle says about this rider.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        self.setup_problems().texts()
+        let mut problems = self.setup_problems();
+        if self.has_own_water() {
+            self.water_choice().check(&self.to_gd().upcast(), &mut problems);
+        }
+        problems.texts()
+    }
+
+    #[func]
+    fn set_water_height_node(&mut self, path: NodePath) {
+        self.water_height_node = path;
+        self.note_water_edit();
+    }
+
+    #[func]
+    fn set_water_height_method(&mut self, name: StringName) {
+        self.water_height_method = name;
+        self.note_water_edit();
     }
 }
 
 impl BoatRider {
     /// Where it is on the boat that it rides.
     pub fn placement(&self) -> Option<Placement> {
-        Some(Placement::of(self.character.as_ref()?, &self.ride.boat()?))
+        self.passenger.placement()
     }
 
     /// Hands it over to another peer, or with `None`, back to its own controller.
     pub fn place(&mut self, placement: Option<Placement>) {
-        self.remote = placement;
-        self.keep_in_place();
-    }
-
-    fn keep_in_place(&mut self) {
-        if let Some((placement, character)) = self.remote.zip(self.character.as_mut()) {
-            placement.apply_to(character);
-        }
+        self.passenger.place(placement);
     }
 
     fn parent_character(&self) -> Option<Gd<CharacterBody3D>> {
         self.base().get_parent()?.try_cast().ok()
+    }
+
+    fn has_own_water(&self) -> bool {
+        !(self.water_height_node.is_empty() && self.water_height_method.is_empty())
+    }
+
+    fn water_choice(&self) -> WaterChoice {
+        let methods = WaterMethods { height: self.water_height_method.clone(), ..WaterMethods::default() };
+        WaterChoice { path: self.water_height_node.clone(), methods }
+    }
+
+    fn note_water_edit(&mut self) {
+        self.depth_gauge = DepthGauge::default();
+        if in_editor() {
+            self.base_mut().call_deferred("update_configuration_warnings", &[]);
+            self.base_mut().notify_property_list_changed();
+        }
     }
 
     fn setup_problems(&self) -> Problems {
@@ -141,87 +227,114 @@ impl BoatRider {
         problems
     }
 
+    fn restore_platform_layers(&self) {
+        self.parent_character().iter_mut().for_each(|character| platforms::restore(character));
+    }
+
     fn start(&mut self) {
         self.report(&self.setup_problems());
-        self.character = self.parent_character();
-        (self.bounds, self.nearby) = (None, NearbyBoats::default());
-        let active = self.character.is_some();
-        self.base_mut().set_physics_process_internal(active);
-        if let Some((character, world)) = self.character.clone().zip(World::get()) {
-            (self.steps, self.depth_gauge) =
-                (Some(StepWatch::new(world, &character)), DepthGauge::new(&character));
-            self.base_mut().add_to_group(RIDER_GROUP);
-            let (tree, this) = (self.base().get_tree(), self.to_gd());
-            self.connections = vec![
-                tree.signals().physics_frame().connect_other(&this, Self::before_nodes),
-                // For controllers that move it in `_process`, and synchronizers that have just moved it.
-                tree.signals().process_frame().connect_other(&this, |rider| {
-                    rider.exceptions.remove();
-                    rider.keep_in_place();
-                }),
-            ];
-        }
+        self.restore_platform_layers();
+        let Some((character, world)) = self.parent_character().zip(World::get()) else { return };
+        self.passenger.start(world, character);
+        (self.depth_gauge, self.has_phases) = (DepthGauge::default(), false);
+        self.base_mut().add_to_group(RIDER_GROUP);
+        let (tree, this) = (self.base().get_tree(), self.to_gd());
+        defer(&tree, BuoyancyInternalPhases::start);
+        self.connections = vec![
+            tree.signals().physics_frame().connect_other(&this, Self::before_nodes),
+            // For synchronizers that have just moved it.
+            tree.signals().process_frame().connect_other(&this, |rider| rider.passenger.keep_in_place()),
+        ];
     }
 
     fn stop(&mut self) {
         self.connections.drain(..).filter(ConnectHandle::is_connected).for_each(ConnectHandle::disconnect);
-        self.exceptions.remove();
-        if let Some(mut character) = self.character.take() {
-            self.ride.restore_platform_layers(&mut character);
-        }
-        self.remove_weight();
-        (self.ride, self.remote, self.steps) = (Ride::default(), None, None);
+        World::get().into_iter().for_each(|world| self.passenger.stop(world));
     }
 
-    fn remove_weight(&mut self) {
-        World::get().into_iter().for_each(|world| self.ride.remove_weight(world));
+    /// Disabling the character only switches its controller off, as for a seat.
+    fn is_enabled(&self) -> bool {
+        let node = self.base();
+        node.can_process()
+            || node
+                .get_parent()
+                .is_some_and(|parent| nodes::runs_with(&self.to_gd().upcast(), parent.instance_id()))
     }
 
     fn before_nodes(&mut self) {
-        self.exceptions.remove();
-        if let Some(mut character) = self.character.clone().filter(|_| self.base().can_process()) {
-            self.ride.carry(&mut character);
-            await_server(character.get_rid());
+        if !std::mem::replace(&mut self.has_phases, true) {
+            BuoyancyInternalPhases::start(self.base().get_tree());
+        }
+        if self.is_enabled() {
+            self.passenger.before_nodes(self.turns_with_deck);
         }
     }
 
-    fn after_nodes(&mut self) {
-        let Some((mut character, world)) = self.character.clone().zip(World::get()) else { return };
-        self.keep_in_place();
-        self.ride.catch_up(&mut character);
-        let tick = world.clock.tick(&character);
-        if self.bounds.is_none() || tick.is_refresh_for(character.instance_id()) {
-            self.bounds = shapes::bounds(&character);
-        }
-        let Some(bounds) = self.bounds else { return self.ride.remove_weight(world) };
-        if tick.dt <= 0.0 {
-            return;
-        }
-        let bounds = character.get_global_transform() * bounds;
-        let feet = bounds.center().glam().with_y(bounds.position.y);
+    fn before_controller(&mut self) {
+        self.passenger.before_controller();
+    }
 
-        let (mut gauge, last_boat) = (std::mem::take(&mut self.depth_gauge), self.ride.last_boat());
-        let is_aboard = self.get_boat().is_some();
+    fn before_step(mut this: Gd<Self>) {
+        World::get().into_iter().for_each(|world| this.bind_mut().step(world));
+        Self::announce(this);
+    }
+
+    fn after_step(&mut self) {
+        self.passenger.after_step();
+    }
+
+    fn step(&mut self, world: &World) {
+        if !self.is_enabled() {
+            return self.passenger.switch_off(world);
+        }
+        let Some((character, tick, feet)) = self.passenger.catch_up(world, self.turns_with_deck) else {
+            return;
+        };
+        let (mut gauge, mut problems) = (std::mem::take(&mut self.depth_gauge), Problems::default());
+        if gauge.is_stale(tick, &character) {
+            gauge.choose_water(&self.water_choice(), &self.to_gd().upcast(), &character, &mut problems);
+        }
+        let (last_boat, is_aboard) = (self.passenger.last_boat(), self.get_boat().is_some());
         // While this guard lives, a user's water method may call back into the rider.
         let node = self.base_mut();
-        let water_depth = gauge.measure(world, tick, feet, last_boat, is_aboard);
+        let water_depth = gauge.measure(world, tick, feet, last_boat, is_aboard, &mut problems);
         drop(node);
         (self.depth_gauge, self.water_depth) = (gauge, water_depth);
-        let Some(steps) = &mut self.steps else { return };
 
-        let mut problems = Problems::default();
         let mass = problems.clamp(MASS, self.mass) as f32;
-        let stance = Stance { mass, feet, water_depth, tick, may_push: steps.has_stepped(tick) };
-        let mut touched = match self.remote {
-            Some(placement) => self.ride.step_remote(world, &character, &placement, &stance),
-            None => self.ride.step(world, &mut character, &stance, &mut problems),
-        };
-        if self.ride.deck_node().is_none() {
-            self.ride.restore_platform_layers(&mut character);
-        }
-        touched.extend(self.nearby.find(world, tick, &character, bounds));
-        self.exceptions.add(&character, touched);
+        self.passenger.step(world, tick, mass, water_depth, &mut problems);
         self.report(&problems);
+    }
+
+    /// Emits the signals for a change of boat. Nothing is borrowed meanwhile, so a handler may call back.
+    fn announce(mut this: Gd<Self>) {
+        while this.is_instance_valid() {
+            let mut rider = this.bind_mut();
+            let boat = rider.get_boat().map(|boat| boat.instance_id());
+            let (signal, subject) = match rider.announced.take() {
+                known if known == boat => return rider.announced = known,
+                Some(known) => ("left", known),
+                None => ("boarded", *rider.announced.insert(boat.expect("it differs from none"))),
+            };
+            drop(rider);
+            let subject = Gd::<Object>::try_from_instance_id(subject).ok();
+            this.clone().upcast::<Object>().emit_signal(signal, &[subject.to_variant()]);
+        }
+    }
+
+    /// Prints an error if this is not the main thread.
+    fn may_act(&mut self, method: &str) -> bool {
+        let may_act = crate::world::can_read(&self.base());
+        if !may_act {
+            let mut problems = Problems::default();
+            problems.error(
+                "thread",
+                format!("{method} did nothing on this thread. Call it from the main thread."),
+            );
+            let name = self.base().get_name();
+            self.reporter.tell(&problems, || format!("BoatRider \"{name}\""));
+        }
+        may_act
     }
 
     fn report(&mut self, problems: &Problems) {

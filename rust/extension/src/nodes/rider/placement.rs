@@ -16,17 +16,18 @@ pub struct Placement {
     pub place: Vec3,
     /// Radians about the vertical, from the boat's heading.
     pub heading: f32,
+    /// Whether it weighs on the boat.
     pub standing: bool,
 }
 
 impl Placement {
-    pub fn of(character: &CharacterBody3D, boat: &Gd<BuoyantBody>) -> Self {
+    pub fn of(character: &CharacterBody3D, boat: &Gd<BuoyantBody>, standing: bool) -> Self {
         let (pose, deck) = (character.get_global_transform().glam(), boat.get_global_transform().glam());
         Self {
             boat: boat.instance_id(),
             place: (deck.matrix3.inverse() * (pose.translation - deck.translation)).into(),
             heading: heading_of(&pose) - heading_of(&deck),
-            standing: character.is_on_floor(),
+            standing,
         }
     }
 
@@ -42,6 +43,7 @@ impl Placement {
         pose.origin = deck.transform_point3(self.place).engine();
         if pose.is_finite() {
             character.set_global_transform(pose);
+            character.force_update_transform();
         }
     }
 }
