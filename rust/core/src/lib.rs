@@ -45,6 +45,8 @@ pub mod limits;
 mod loads;
 pub mod net;
 #[cfg(feature = "unstable")]
+pub mod parking;
+#[cfg(feature = "unstable")]
 pub mod parts;
 #[cfg(feature = "unstable")]
 pub mod passenger;

@@ -189,7 +189,12 @@ impl BoatRider {
         self.passenger.placement()
     }
 
-    /// Hands it over to another peer, or with `None`, back to its own controller.
+    /// Hands it back to its own controller.
+    pub fn take_back(&mut self) {
+        self.passenger.take_back();
+    }
+
+    /// Hands it over to another peer, who says that it is there, or on no boat.
     pub fn place(&mut self, placement: Option<Placement>) {
         self.passenger.place(placement);
     }

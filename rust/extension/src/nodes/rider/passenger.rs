@@ -29,6 +29,8 @@ pub struct Passenger {
     carrier: Carrier,
     /// Where another peer says that it is. It is then put there, whatever its controller does.
     remote: Option<Placement>,
+    /// Whether another peer moves it, on a boat or not.
+    is_remote: bool,
     /// Radians, for this tick.
     deck_turn: f32,
     /// Seconds of the last physics step.
@@ -58,8 +60,12 @@ impl Passenger {
     }
 
     pub fn place(&mut self, placement: Option<Placement>) {
-        self.remote = placement;
+        (self.remote, self.is_remote) = (placement, true);
         self.keep_in_place();
+    }
+
+    pub fn take_back(&mut self) {
+        (self.remote, self.is_remote) = (None, false);
     }
 
     pub fn keep_in_place(&mut self) {
@@ -94,7 +100,8 @@ impl Passenger {
         self.ride.remove_weight(world);
         self.character.take().iter_mut().for_each(|character| self.platforms.switch_on(character));
         self.ride.note_absence();
-        (self.remote, self.steps, self.deck_turn) = (None, None, 0.0);
+        (self.steps, self.deck_turn) = (None, 0.0);
+        self.take_back();
     }
 
     /// For a rider that is disabled.
@@ -171,6 +178,11 @@ impl Passenger {
         let mut touched = Vec::new();
         match self.remote {
             Some(placement) => self.ride.step_remote(world, &placement, &stance),
+            // Where a synchronizer has left it says nothing about being aboard.
+            None if self.is_remote && !character.is_on_floor() => {
+                self.ride.end_unless_boarded();
+                self.ride.remove_weight(world);
+            }
             None => touched = self.ride.step(world, character, &stance, problems),
         }
         if self.carrier.is_turn_undone {

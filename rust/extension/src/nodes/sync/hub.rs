@@ -129,7 +129,7 @@ impl BuoyancyInternalHub {
 
     fn go_offline(&mut self) {
         each::<BoatSync, _>(&mut self.boats, |_, sync, ()| sync.bind_mut().go_offline());
-        each::<BoatRider, _>(&mut self.riders, |_, rider, _| rider.bind_mut().place(None));
+        each::<BoatRider, _>(&mut self.riders, |_, rider, _| rider.bind_mut().take_back());
         (self.boats, self.waters, self.riders, self.counts) = Default::default();
         (self.playouts, self.listeners, self.session.me) = Default::default();
     }

@@ -38,7 +38,12 @@ impl RiderShare {
             *self = Self { owner, ..Self::default() };
         }
         let seat = if owner == session.me {
-            rider.bind_mut().place(None);
+            if character.get_multiplayer_authority() == owner {
+                rider.bind_mut().take_back();
+            } else {
+                // Its peer has left, and no controller runs it.
+                rider.bind_mut().place(None);
+            }
             own_seat(rider, fleet)
         } else {
             let seat = session.shown.get(&self.source).and_then(|&time| self.seat_at(time, session.interval));
