@@ -22,6 +22,8 @@ const MAX_REST: f64 = 12.8;
 const MEMORY: f64 = 60.0;
 /// Drawn frames that it must rest too, since animations advance by those.
 const MIN_FRAMES: u64 = 3;
+/// Looks that must find it in one place. Two could catch a swing on its way up and on its way down.
+const MIN_LOOKS: u8 = 3;
 
 #[derive(Default)]
 pub(super) struct PieceWatch(BTreeMap<PieceId, Record>);
@@ -32,6 +34,7 @@ struct Record {
     /// Its key when it was last looked for, and since when that has been so.
     seen: Option<u64>,
     since: Moment,
+    looks: u8,
     /// How many of its changes the hull has taken in lately.
     changes: u16,
 }
@@ -57,7 +60,10 @@ impl PieceWatch {
         let since = Moment::now();
         let record = |piece: &Piece| {
             let key = piece.key(revisions);
-            (piece.id, Record { held: Some((piece.clone(), key)), seen: Some(key), since, changes: 0 })
+            (
+                piece.id,
+                Record { held: Some((piece.clone(), key)), seen: Some(key), since, looks: 0, changes: 0 },
+            )
         };
         Self(source.pieces.iter().map(record).collect())
     }
@@ -81,7 +87,7 @@ impl PieceWatch {
         let at_once = source.is_quick();
         let mut absent = std::mem::take(&mut self.0);
         for (index, piece) in source.pieces.iter().enumerate() {
-            let new = Record { held: None, seen: None, since: now, changes: 0 };
+            let new = Record { held: None, seen: None, since: now, looks: 0, changes: 0 };
             let record = self.0.entry(piece.id).or_insert(absent.remove(&piece.id).unwrap_or(new));
             has_changed |= record.see(Some((piece, piece.key(revisions))), now, at_once);
             pace(index).await;
@@ -113,8 +119,9 @@ impl Record {
     fn see(&mut self, piece: Option<(&Piece, u64)>, now: Moment, at_once: bool) -> bool {
         let key = piece.map(|(_, key)| key);
         if self.seen != key {
-            (self.seen, self.since) = (key, now);
+            (self.seen, self.since, self.looks) = (key, now, 0);
         }
+        self.looks = self.looks.saturating_add(1);
         let rested = (now.tick - self.since.tick) as f64 / now.tick_rate;
         if self.held.as_ref().map(|(_, key)| *key) == key {
             if rested > MEMORY {
@@ -125,7 +132,8 @@ impl Record {
         let comes_or_goes = self.held.is_none() || key.is_none();
         let doublings = self.changes.saturating_sub(FREE_CHANGES - 1);
         let rest = (MIN_REST * f64::from(doublings).exp2()).min(MAX_REST);
-        let has_rested = rested >= rest && now.frame >= self.since.frame + MIN_FRAMES;
+        let has_rested =
+            rested >= rest && self.looks >= MIN_LOOKS && now.frame >= self.since.frame + MIN_FRAMES;
         let is_due = at_once || has_rested || (comes_or_goes && doublings == 0);
         if is_due {
             self.held = piece.map(|(piece, key)| (piece.clone(), key));

@@ -75,8 +75,11 @@ impl Carrier {
         // A boat that is teleported takes its rider past anything. One that a script drives is frozen.
         let is_teleport =
             is_jump && shift.length() > if node.is_freeze_enabled() { TELEPORT } else { MAX_WALKING_MOVE };
-        transform.origin +=
-            if is_teleport { shift } else { surroundings.sweep(character, transform, shift) }.engine();
+        let gone = if is_teleport { shift } else { surroundings.sweep(character, transform, shift) };
+        if (shift - gone).with_y(0.0).length() > MOVE_TOLERANCE.max(0.5 * shift.length()) {
+            ride.hit_wall();
+        }
+        transform.origin += gone.engine();
         transform.basis = Basis::from_axis_angle(Vector3::UP, turn) * transform.basis;
         character.set_global_transform(transform);
         if mover == Mover::Script {

@@ -154,6 +154,9 @@ impl Passenger {
         self.step_time = tick.dt as f32;
         if tick.dt <= 0.0 {
             self.platforms.end_tick(character, self.ride.deck_node().is_some());
+            // At time scale 0, Jolt still pushes apart what overlaps.
+            self.exceptions
+                .add(character, self.ride.bodies().into_iter().chain(self.surroundings.boats()).collect());
             return None;
         }
         if tick.is_refresh_for(character.instance_id()) {

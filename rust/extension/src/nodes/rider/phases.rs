@@ -5,6 +5,7 @@
 //! call that is deferred from a transform notification comes after every controller. And transform
 //! notifications are the first thing in the next tick or frame, ahead of any signal.
 
+use godot::classes::Engine;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -56,7 +57,13 @@ impl BuoyancyInternalPhases {
             phases.set_notify_transform(true);
             phases
         });
-        phases.set_physics_process_internal(true);
+        if !phases.is_physics_processing_internal() {
+            phases.set_physics_process_internal(true);
+            // Its own turn in this tick may be past.
+            if Engine::singleton().is_in_physics_frame() {
+                phases.bind_mut().ask_for_notification(false);
+            }
+        }
     }
 
     fn begin_tick(&mut self) {
@@ -64,20 +71,18 @@ impl BuoyancyInternalPhases {
         let has_riders = !self.riders.is_empty();
         self.base_mut().set_physics_process_internal(has_riders);
         self.riders().for_each(|mut rider| rider.bind_mut().before_controller());
-        self.awaits_step = false;
-        defer(&self.to_gd(), |mut phases| phases.bind_mut().ask_for_notification());
+        defer(&self.to_gd(), |mut phases| phases.bind_mut().ask_for_notification(false));
     }
 
     /// Nothing is borrowed while a rider has its turn, since it calls users' scripts.
     fn before_step(mut this: Gd<Self>) {
-        if !godot::classes::Engine::singleton().is_in_physics_frame() {
+        if !Engine::singleton().is_in_physics_frame() {
             return;
         }
         let riders: Vec<_> = {
             let mut phases = this.bind_mut();
             phases.find_riders();
-            phases.awaits_step = true;
-            phases.ask_for_notification();
+            phases.ask_for_notification(true);
             phases.riders().map(WeakNode::new).collect()
         };
         riders.iter().filter_map(WeakNode::get).for_each(BoatRider::before_step);
@@ -93,7 +98,8 @@ impl BuoyancyInternalPhases {
         self.riders.iter().filter_map(WeakNode::get)
     }
 
-    fn ask_for_notification(&mut self) {
+    fn ask_for_notification(&mut self, is_after_step: bool) {
+        self.awaits_step = is_after_step;
         self.base_mut().set_position(Vector3::ZERO);
     }
 }

@@ -137,6 +137,13 @@ impl Ride {
         self.deck.take_if(|_| self.boarded.is_none()).is_some()
     }
 
+    /// For a character that a wall has stopped. Only the deck under its feet can make it go on.
+    pub fn hit_wall(&mut self) {
+        if !self.is_standing {
+            self.end_unless_boarded();
+        }
+    }
+
     pub fn note_absence(&mut self) {
         self.absent_since = Some(Engine::singleton().get_physics_frames());
     }
