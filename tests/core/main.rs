@@ -13,6 +13,7 @@ mod hulls;
 mod models;
 mod net;
 mod outfit;
+mod passengers;
 mod rafts;
 mod released;
 mod rider;

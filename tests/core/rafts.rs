@@ -4,10 +4,12 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::pin::pin;
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
+use buoyancy_core::floaters::{Floaters, StandIn};
 use buoyancy_core::hull::{Assembly, Derived, Hull, Piece, Shape, Solid, Surface};
 use buoyancy_core::slices;
 use buoyancy_core::statics::Floating;
-use glam::{Affine3A, Quat, Vec3};
+use buoyancy_core::{Body, Inertia};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 use proptest::prelude::*;
 
 use crate::models::{dinghy, rigging, wigley};
@@ -188,6 +190,21 @@ fn boats_keep_their_own_lines() {
 }
 
 #[test]
+fn a_crate_with_recessed_sides_keeps_its_own_shape() {
+    let mut pieces = vec![block(Vec3::splat(0.94), Vec3::ZERO)];
+    for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
+        let (mut size, mut place) = (Vec3::splat(0.12), Vec3::ZERO);
+        size[axis] = 1.0;
+        place[(axis + 1) % 3] = if corner % 2 == 0 { 0.44 } else { -0.44 };
+        place[(axis + 2) % 3] = if corner / 2 == 0 { 0.44 } else { -0.44 };
+        pieces.push(block(size, place));
+    }
+    let derived = derive(pieces);
+    assert!(derived.outer_hull.is_none() && derived.miss <= 0.05, "it says {}", derived.miss);
+    assert_relative_eq!(derived.solid.whole().volume, 1.0 - 6.0 * 0.76 * 0.76 * 0.03, max_relative = 0.05);
+}
+
+#[test]
 fn poles_that_are_too_thin_to_measure_say_so() {
     let pole = |i: usize| {
         let place = Vec3::new((i * 37 % 101) as f32, 0.0, (i * 59 % 103) as f32);
@@ -208,6 +225,28 @@ fn deriving_pauses_often() {
     };
     let (few, many) = (steps(20), steps(500));
     assert!(few > 500 && many > few + 480, "{few} and {many} steps");
+}
+
+#[test]
+fn a_stand_in_holds_a_body_where_it_was_placed_or_at_a_likely_draft() {
+    let (bounds, center) =
+        ((Vec3::new(-0.5, -1.0, -2.0), Vec3::new(0.5, 1.0, 2.0)), Vec3::new(0.1, 0.0, 0.3));
+    let body = Body { center_of_mass: center, ..Body::new(Inertia::of_box(500.0, Vec3::ONE), 9.8) };
+    for (level, expected) in [(0.3, 0.3), (-5.0, -0.5)] {
+        let StandIn { points, lift } = StandIn::new(bounds, Mat3::IDENTITY, center, level, 0.25);
+        let floaters = Floaters::new(points, lift, &body, 0.0);
+        let rest = Floating { buoyancy: &floaters, weight: 500.0 * 9.8, center_of_mass: center }
+            .rest(Vec3::Y)
+            .unwrap();
+        assert_abs_diff_eq!(rest.level, expected, epsilon = 1e-3);
+        assert_abs_diff_eq!(rest.up.y, 1.0, epsilon = 1e-5);
+    }
+    let StandIn { points, lift } = StandIn::new(bounds, Mat3::IDENTITY, center, 9.0, 0.25);
+    assert_relative_eq!(
+        4.0 * Floaters::new(points, lift, &body, 0.0).lift(8.0),
+        500.0 * 9.8,
+        max_relative = 1e-5
+    );
 }
 
 proptest! {

@@ -4,6 +4,7 @@
 mod display;
 mod harness;
 mod project;
+mod server;
 mod shipping;
 mod stage;
 
@@ -20,7 +21,7 @@ type Case = Box<dyn FnOnce(&Stage) -> Result<()> + Send>;
 type Test = fn(&Stage) -> Result<()>;
 
 /// Those that are written in Rust.
-const OTHER_TESTS: [(&str, Test); 7] = [
+const OTHER_TESTS: [(&str, Test); 8] = [
     ("harness::catches_each_kind_of_failure", harness::catches_each_kind_of_failure),
     ("harness::leaves_the_users_settings_alone", harness::leaves_the_users_settings_alone),
     ("project::scripts_are_fully_typed", project::scripts_are_fully_typed),
@@ -29,6 +30,7 @@ const OTHER_TESTS: [(&str, Test); 7] = [
         "shipping::the_zip_floats_a_crate_in_an_exported_game",
         shipping::the_zip_floats_a_crate_in_an_exported_game,
     ),
+    ("shipping::a_dedicated_server_floats_models_as_the_game_does", server::floats_models_as_the_game_does),
     ("shipping::the_checks_catch_a_spoiled_library", shipping::the_checks_catch_a_spoiled_library),
     (
         "shipping::a_godot_of_the_other_precision_finds_no_library",

@@ -14,7 +14,7 @@ use xtask::platform::Platform;
 
 use crate::stage::Stage;
 
-fn new_project(stage: &Stage, name: &str) -> Result<PathBuf> {
+pub fn new_project(stage: &Stage, name: &str) -> Result<PathBuf> {
     let project = stage.project(name)?;
     game::create(stage.zip()?, &project)?;
     Ok(project)

@@ -1,7 +1,7 @@
 extends "../support/case.gd"
 ## Times each case in turn, round after round, and prints microseconds per body and tick as JSON.
 ## `cargo xtask bench` runs it and makes the table. Arguments name the cases to run, or are
-## `weigh KIND`.
+## `weigh KIND`, or `edits`.
 
 const Reference = preload("../support/reference_body.gd")
 const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
@@ -45,7 +45,13 @@ var _water
 
 func _ready():
 	var arguments = Array(OS.get_cmdline_user_args())
-	var results = await weigh(arguments[1]) if "weigh" in arguments else await time_all(arguments)
+	var results
+	if "edits" in arguments:
+		results = await add(preload("edits.gd").new()).time_all()
+	elif "weigh" in arguments:
+		results = await weigh(arguments[1])
+	else:
+		results = await time_all(arguments)
 	print("RESULTS: ", JSON.stringify(results))
 	get_tree().quit()
 

@@ -77,7 +77,8 @@ func test_random_meddling_causes_no_error_or_leak():
 		"no hull",
 		"no body above",
 		"not a CharacterBody3D",
-		"would launch"
+		"would launch",
+		"keeps its own heading",
 	]:
 		allow_messages(["WARNING", text])
 	var orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
@@ -112,10 +113,11 @@ func somewhere():
 
 
 func spawn():
-	match _random.randi() % 8:
+	match _random.randi() % 10:
 		0:
 			var waves = pick([null, load("res://addons/buoyancy/waves/choppy.tres")])
-			return add_water({size = pick([Vector2.ZERO, Vector2(9, 9)]), waves = waves})
+			var size = pick([Vector2.ZERO, Vector2(9, 9)])
+			return add_water({size = size, waves = waves, float_mask = pick([0, 1])})
 		1:
 			return add_walker(somewhere())
 		2:
@@ -124,6 +126,12 @@ func spawn():
 			add(BoatAssist.new(), {}, boat)
 			boat.capsized.connect(meddle.bind(boat))
 			return boat
+		3:
+			var plain = pick([RigidBody3D, VehicleBody3D]).new()
+			add_shape(plain, box(Vector3.ONE))
+			if plain is VehicleBody3D:
+				add(VehicleWheel3D.new(), {position = Vector3(0, -0.5, 0), brake = 5}, plain)
+			return add(plain, {mass = 200, position = somewhere()})
 	var body = any_body(somewhere())
 	body.entered_water.connect(meddle.bind(body))
 	body.exited_water.connect(meddle.bind(body))
@@ -147,7 +155,7 @@ func meddle(sender = null):
 	var thing = sender if sender and _random.randf() < 0.5 else pick(_things)
 	var other = pick(_things)
 	var parts = thing.get_children().filter(func(child): return not child is CollisionShape3D)
-	match _random.randi() % 11:
+	match _random.randi() % 15:
 		0:
 			if sender:
 				thing.queue_free()
@@ -186,3 +194,15 @@ func meddle(sender = null):
 			thing.set("lift_model", pick([0, 1]))
 		10:
 			thing.set("sleeping", pick([true, false]))
+		11:
+			thing.set("float_mask", pick([0, 1]))
+		12 when thing is RigidBody3D and thing.get_child_count() < 9:
+			var is_static = thing is BuoyantBody and _random.randf() < 0.3
+			var holder = add(StaticBody3D.new(), {}, thing) if is_static else thing
+			add_shape(holder, box(Vector3.ONE), 0.1 * somewhere())
+		13, 14:
+			for rider in find_children("*", "BoatRider", true, false):
+				if other is BuoyantBody:
+					rider.board(other)
+				else:
+					rider.leave()

@@ -62,7 +62,9 @@ pub fn carry(before: &Affine3A, after: &Affine3A, position: Vec3) -> (Vec3, f32)
     let arm = position - Vec3::from(before.translation);
     let shift = Vec3::from(after.translation - before.translation) + (turn * arm - arm);
     let up = after.matrix3.row(1).abs().max_position();
-    let yaw = heading(before, up).angle_to(heading(after, up));
+    // `angle_to` goes by the cosine, which loses a slow turn in rounding.
+    let (from, to) = (heading(before, up), heading(after, up));
+    let yaw = from.perp_dot(to).atan2(from.dot(to));
     (shift, if yaw.is_finite() { yaw } else { 0.0 })
 }
 

@@ -25,7 +25,7 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
 /// Whole ticks over one another, then the cost of each thing.
-const ROWS: [Row; 21] = [
+const ROWS: [Row; 27] = [
     ("Four floaters on flat water, over a bare body", |t| t("floaters_flat") / t("bare")),
     ("A floater boat with thruster and rudder, over one without", |t| {
         t("motor_boat_waves") / t("boat_waves")
@@ -49,6 +49,12 @@ const ROWS: [Row; 21] = [
     ("Floaters, added bytes", |t| t("bytes_floaters") - t("bytes_bare")),
     ("The same with NodePaths of its own", |t| t("bytes_loose") - t("bytes_bare")),
     ("A hull, added bytes", |t| t("bytes_hull") - t("bytes_model")),
+    ("A barrel is added to 10: the longest tick, added ms", |t| t("edit_10")),
+    ("The same on the spot, for a query, ms", |t| t("query_10")),
+    ("A barrel is added to 500: the longest tick, added ms", |t| t("edit_500")),
+    ("The same on the spot, for a query, ms", |t| t("query_500")),
+    ("A level of 200 different models: its start, ms", |t| t("level_start")),
+    ("Until all have their hulls, ms", |t| t("level_done")),
 ];
 
 /// Measures the editor's binary and an exported game, each on both physics engines.
@@ -98,7 +104,7 @@ fn measure(command: impl Fn() -> Command, folder: &Path, engine: &str) -> Result
     choose_physics(folder, engine)?;
     let mut rounds = BTreeMap::new();
     let weighings = ["bare", "floaters", "loose", "model", "hull"].map(|kind| vec!["weigh", kind]);
-    for arguments in [Vec::new()].into_iter().chain(weighings) {
+    for arguments in [Vec::new(), vec!["edits"]].into_iter().chain(weighings) {
         let output = command().args(["--headless", "--fixed-fps", "60", "--"]).args(arguments).output()?;
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         ensure!(output.status.success() && !log.contains("ERROR"), "the benchmark failed:\n{log}");

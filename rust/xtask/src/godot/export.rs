@@ -64,16 +64,43 @@ pub fn export(godot: &Godot, project: &Path, folder: &Path) -> Result<(PathBuf, 
     export_with(godot, project, &preset, folder)
 }
 
-/// The same with any preset.
+/// The same as a dedicated server, from which the visuals of all but the `kept` files are stripped.
+pub fn export_server(
+    godot: &Godot,
+    project: &Path,
+    folder: &Path,
+    kept: &[&str],
+) -> Result<(PathBuf, String)> {
+    let preset =
+        Preset { platform: Platform::host(), template: &release_template(godot)?, custom_features: "" };
+    let kept: String = kept.iter().map(|path| format!(", {path:?}: \"keep\"")).collect();
+    let filter = format!(
+        "dedicated_server=true\nexport_filter=\"customized\"\ncustomized_files={{\"res://\": \"strip\"{kept}}}"
+    );
+    export_filtered(godot, project, &preset, &filter, folder)
+}
+
+/// The same as [`export`], with any preset.
 pub fn export_with(
     godot: &Godot,
     project: &Path,
     preset: &Preset,
     folder: &Path,
 ) -> Result<(PathBuf, String)> {
+    export_filtered(godot, project, preset, "export_filter=\"all_resources\"", folder)
+}
+
+/// `filter` is the preset's lines that say which resources go into the game.
+fn export_filtered(
+    godot: &Godot,
+    project: &Path,
+    preset: &Preset,
+    filter: &str,
+    folder: &Path,
+) -> Result<(PathBuf, String)> {
     let [platform, architecture, _, name] = names(preset.platform);
     let text = format!(
-        "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\nexport_filter=\"all_resources\"\n\
+        "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\n{filter}\n\
          include_filter=\"\"\nexclude_filter=\"\"\ncustom_features={:?}\n\
          [preset.0.options]\ncustom_template/release={:?}\nbinary_format/architecture=\"{architecture}\"\n\
          application/bundle_identifier=\"org.example.game\"\napplication/modify_resources=false\n\

@@ -23,7 +23,7 @@ use crossings::Crossings;
 pub(super) use crossings::cast;
 pub(super) use crossings::cast_all;
 use grid::{Grid, PER_STEP};
-use rods::{Rays, Rods};
+use rods::{Drafts, Rays, Rods};
 
 use super::solid::bounds;
 use super::{HullError, MAX_SOURCE_TRIANGLES, Solid, TRIANGLE_BUDGET, form};
@@ -42,6 +42,9 @@ const MAX_MISS: f32 = 0.02;
 const MAX_MISS_OF_BOAT: f32 = 0.1;
 /// A row of barrels has a round bow too, but unlike a catamaran it has more parts than this in line.
 const MAX_HULLS_ABREAST: f32 = 2.1;
+/// The same two for a lump, such as a crate or a rock.
+const MAX_MISS_OF_LUMP: f32 = 0.05;
+const MAX_BODIES_OF_LUMP: f32 = 1.2;
 
 impl Solid {
     /// The closed outer hull of a model, with +Y up. The triangles may overlap, leave gaps and
@@ -88,22 +91,41 @@ impl Derived {
         let outer = outer.map(|outer| outer.solid);
         let Some(drafts) = truth.drafts().await else { return outer.map(Self::exact).ok_or(HullError::Flat) };
 
-        let outer_miss = outer.as_ref().map_or(f32::INFINITY, |solid| drafts.miss(solid));
-        let is_boat = truth.bodies_in_line(drafts.middle()).await <= MAX_HULLS_ABREAST
-            && outer.as_ref().is_some_and(|solid| form::has_bow(solid, drafts.middle()));
+        let bodies = truth.bodies_in_line(drafts.middle()).await;
+        if let Some(outer) = &outer
+            && let Some((solid, miss)) = good_enough(outer, &drafts, bodies).await
+        {
+            return Ok(Self { solid, outer_hull: None, miss: miss.max(truth.uncertainty) });
+        }
+        let solid = blocks::floating_like(&truth).await;
         slices::pause().await;
-        Ok(match outer {
-            Some(solid) if outer_miss <= if is_boat { MAX_MISS_OF_BOAT } else { MAX_MISS } => {
-                Self { solid, outer_hull: None, miss: outer_miss.max(truth.uncertainty) }
-            }
-            outer => {
-                let solid = blocks::floating_like(&truth).await;
-                slices::pause().await;
-                let miss = drafts.miss(&solid).max(truth.uncertainty);
-                Self { solid, outer_hull: Some(outer.unwrap_or_default()), miss }
-            }
-        })
+        let miss = drafts.miss(&solid).max(truth.uncertainty);
+        Ok(Self { solid, outer_hull: Some(outer.unwrap_or_default()), miss })
     }
+}
+
+/// The outer hull and its miss, if it serves better than blocks would. A level line through the model
+/// passes through that many `bodies`.
+async fn good_enough(outer: &Solid, drafts: &Drafts, bodies: f32) -> Option<(Solid, f32)> {
+    let miss = drafts.miss(outer);
+    slices::pause().await;
+    let is_boat = || bodies <= MAX_HULLS_ABREAST && form::has_bow(outer, drafts.middle());
+    if miss <= MAX_MISS || (miss <= MAX_MISS_OF_BOAT && is_boat()) {
+        return Some((outer.clone(), miss));
+    }
+    slices::pause().await;
+
+    // Blocks are right only while they are upright, and a crate tumbles. Its recessed sides are made up for
+    // by narrowing it.
+    let ((low, high), whole) = (outer.bounds(), outer.whole());
+    let is_compact =
+        bodies <= MAX_BODIES_OF_LUMP && 2.0 * (high - low).min_element() >= (high - low).max_element();
+    let narrowing = Vec3::splat(drafts.best_factor(outer).sqrt()).with_y(1.0);
+    let about_center =
+        Affine3A::from_translation(whole.center * (1.0 - narrowing)) * Affine3A::from_scale(narrowing);
+    let narrowed = (is_compact && miss <= MAX_MISS_OF_BOAT).then(|| outer.transformed(&about_center))?;
+    let miss = drafts.miss(&narrowed);
+    (miss <= MAX_MISS_OF_LUMP).then_some((narrowed, miss))
 }
 
 /// A model's outer hull, and the steps that led to it.

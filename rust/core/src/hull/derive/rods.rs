@@ -254,6 +254,12 @@ impl Drafts {
         self.0.iter().map(miss).fold(0.0, f32::max)
     }
 
+    /// The factor on the volumes of `solid` that would leave the least miss.
+    pub fn best_factor(&self, solid: &Solid) -> f32 {
+        let ratios = self.0.map(|(level, volume)| solid.below(Vec3::Y, level).volume / volume);
+        2.0 / (ratios.into_iter().fold(f32::INFINITY, f32::min) + ratios.into_iter().fold(0.0, f32::max))
+    }
+
     /// The y of a waterline that a boat might have.
     pub fn middle(&self) -> f32 {
         self.0[2].0
