@@ -32,9 +32,11 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _process(_delta: float) -> void:
 	var near: Usable = _nearest_usable()
-	_prompt.visible = _held != null or near != null
-	if _prompt.visible:
+	_prompt.visible = _held != null or near != null or _player.is_swimming()
+	if _held or near:
 		_prompt.text = "E or X:  " + (_held.leave_text if _held else near.take_text)
+	else:
+		_prompt.text = "Swim into a ladder or a boat to climb out"
 
 	_gauges.text = WEATHERS[_weather][0]
 	var boat: BuoyantBody = _player.rider.get_boat()

@@ -1,5 +1,5 @@
 extends Usable
-## Drives a boat with an outboard motor. The driver stands at this node.
+## Drives a boat with an outboard motor. This node is on the deck, under the driver's seat.
 
 ## Radians to either side, and radians a second.
 const FULL_LOCK: float = 0.4
@@ -12,6 +12,8 @@ const WASH_THRUST: float = 250.0
 @export var thruster: BoatThruster
 @export var wash: CPUParticles3D
 @export var mooring: Mooring
+## Where the driver gets up, clear of the seat.
+@export var standing_place: Node3D
 
 
 func _physics_process(delta: float) -> void:
@@ -28,12 +30,11 @@ func _physics_process(delta: float) -> void:
 
 func take(player: Player) -> void:
 	super(player)
-	player.stand_at(self)
-	player.can_walk = false
+	player.sit_at(self)
 	if mooring:
 		mooring.cast_off()
 
 
 func leave() -> void:
-	user.can_walk = true
+	user.stand_at(standing_place)
 	super()

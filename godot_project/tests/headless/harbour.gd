@@ -1,6 +1,11 @@
 extends "../support/played_case.gd"
 ## The harbour, played with injected input.
 
+## On the motor boat's deck: under the seat, and behind it.
+const SEAT = Vector3(0, 0.22, 0.56)
+const BEHIND_SEAT = Vector3(0, 0.22, 1.26)
+const JETTY_HEIGHT = 0.6
+
 var _scene
 var _player
 
@@ -28,6 +33,18 @@ func mean_volume(body):
 		await ticks(1)
 		total += body.get_submerged_volume() / 300
 	return total
+
+
+## Pushes the stick toward a direction in the world.
+func head(direction):
+	var local = direction * _player.basis
+	tilt_stick(JOY_AXIS_LEFT_X, Vector2(local.x, local.z))
+
+
+func swim_at(place):
+	_player.position = place + Vector3(0, -1.3, 0)
+	await seconds(0.5)
+	check(_player.is_swimming(), "the player swims")
 
 
 func test_nothing_has_a_warning():
@@ -61,12 +78,87 @@ func test_the_rowing_boat_dips_and_the_motor_boat_drives():
 	check_between(boat.angular_velocity.y, -1.2, -0.3, "its turn to starboard")
 	press_key(KEY_D, false)
 	press_key(KEY_W, false)
+	check_near(boat.to_local(_player.position), SEAT, 0.02, "the driver's place")
 	await hold_key(KEY_E, 0.1)
-	check_near(
-		boat.to_local(_player.position), boat.get_node("Helm").position, 0.1, "the driver's place"
-	)
 	await seconds(15)
 	check_between(boat.linear_velocity.length(), 0, 1.5, "its speed after coasting")
+
+
+func test_the_driver_sits_looks_around_and_stands_up_at_full_speed():
+	var boat = _scene.get_node("MotorBoat")
+	var off = func(place): return boat.to_local(_player.position).distance_to(place)
+	_scene.get_node("Water").waves = null
+	await go(-0.95, -5.4)
+	await hold_key(KEY_E, 0.1)
+	check_equal(_player.rider.get_boat(), boat, "the boat of a driver who came from the jetty")
+	check_equal(_player.model.mesh, Player.SEATED, "the pose")
+	var partings = []
+	_player.rider.left.connect(partings.append)
+	press_key(KEY_SPACE)
+	await seconds(3)
+	press_key(KEY_SPACE, false)
+	check_near(boat.get_submerged_volume(), (520 + 80) / 1000.0, 0.01, "the m³ with a driver")
+
+	press_key(KEY_W)
+	check_between(await peak(8, off.bind(SEAT)), 0, 0.02, "the metres off the seat")
+	var heading = _player.rotation.y - boat.rotation.y
+	tilt_stick(JOY_AXIS_RIGHT_X, Vector2.RIGHT)
+	await seconds(0.4)
+	tilt_stick(JOY_AXIS_RIGHT_X, Vector2.ZERO)
+	var turn = angle_difference(_player.rotation.y - boat.rotation.y, heading)
+	check_near(turn, 0.4 * Player.STICK_LOOK, 0.1, "a look to the right")
+	press_key(KEY_D)
+	check_between(await peak(2, off.bind(SEAT)), 0, 0.02, "the metres off the seat in a turn")
+	check_near(_player.model.global_basis.y, boat.basis.y, 0.02, "the sailor's lean")
+	check_near(_player.model.global_basis.z, boat.basis.z, 0.03, "the sailor's facing")
+	press_key(KEY_D, false)
+	await seconds(3)
+
+	check_between(boat.linear_velocity.length(), 6, 14, "the speed at which the driver gets up")
+	press_key(KEY_W, false)
+	await hold_key(KEY_E, 0.05)
+	check_between(await peak(2, off.bind(BEHIND_SEAT)), 0, 0.1, "the metres from behind the seat")
+	check(_player.is_on_floor(), "the player stands")
+	check_equal(_player.model.mesh, Player.STANDING, "the pose")
+	check_near(_player.model.global_basis.y, Vector3.UP, 0.001, "the sailor's up")
+	check_equal(partings, [], "the boats that were left")
+
+
+func test_each_ladder_leads_up_and_down():
+	for ladder in _scene.find_children("*Ladder"):
+		var out = ladder.global_basis.z
+		await swim_at(ladder.position.slide(Vector3.UP) + out)
+		head(-out)
+		await seconds(0.7)
+		var from = _player.position.y
+		await seconds(0.5)
+		check_near(_player.position.y - from, 0.5 * Player.LADDER_SPEED, 0.03, "the climb")
+		head(Vector3.ZERO)
+		await ticks(2)
+		var hold = _player.position
+		await seconds(0.5)
+		check_near(_player.position, hold, 0.01, "the place of a climber who rests")
+		check(_player.model.mesh in Player.CLIMBING, "the sailor holds on")
+		await walk_to(_player, func(): return ladder.position - out)
+		await seconds(0.3)
+		check_near(_player.position.y, JETTY_HEIGHT, 0.01, "the height above " + ladder.name)
+
+		head(out)
+		var fall = await peak(2.2, func(): return -_player.velocity.y)
+		check_between(fall, 0, Player.LADDER_SPEED + 0.2, "the speed of the way down")
+		check(_player.ladder == null and _player.position.y < -1, "the player has swum off")
+		head(Vector3.ZERO)
+
+
+func test_a_swimmer_climbs_a_boat_but_not_the_bare_jetty():
+	await swim_at(Vector3(2, 0, 1))
+	head(Vector3.LEFT)
+	check_between(await peak(2, func(): return _player.position.y), -1.5, -1, "the feet's height")
+	var prompt = _scene.get_node("Prompt")
+	check(prompt.visible and "ladder" in prompt.text, "the prompt names the way out")
+	head(Vector3.ZERO)
+	await swim_at(Vector3(-4.5, 0, -4.6))
+	await go_aboard(_scene.get_node("MotorBoat"), Vector3(0, 0, 1.4))
 
 
 func test_crates_sink_the_raft_and_the_player_swims_back():
@@ -88,11 +180,12 @@ func test_crates_sink_the_raft_and_the_player_swims_back():
 	var deck_depth = func(): return -raft.to_global(Vector3(0, 0.3, 0)).y
 	check_between(await peak(4, deck_depth), 0, 1.5, "the deck's depth")
 	await go(2, -9)
+	await go(0, -11)
 	await seconds(1)
 	check(_player.is_swimming(), "the player swims")
 	await go(0, -8)
 	await seconds(1)
-	check_near(_player.position.y, 0.6, 0.01, "the player's height on the jetty")
+	check_near(_player.position.y, JETTY_HEIGHT, 0.01, "the player's height on the jetty")
 
 
 func test_splashes_weather_and_forces():
