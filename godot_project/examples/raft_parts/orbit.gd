@@ -1,0 +1,36 @@
+extends Node3D
+## Swings the camera inside it around a body.
+
+## Radians per pixel of mouse movement, and per second with a key.
+const MOUSE_TURN: float = 0.006
+const KEY_TURN: float = 1.8
+
+@export var target: Node3D
+
+var _dragged: Vector2 = Vector2.ZERO
+var _zoom: float = 1.0
+
+@onready var _camera: Camera3D = $Camera
+@onready var _distance: float = _camera.position.z
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	var motion: InputEventMouseMotion = event as InputEventMouseMotion
+	var button: InputEventMouseButton = event as InputEventMouseButton
+	if motion and motion.button_mask & MOUSE_BUTTON_MASK_MIDDLE:
+		_dragged -= motion.screen_relative * MOUSE_TURN
+	elif button and button.pressed and button.button_index == MOUSE_BUTTON_WHEEL_UP:
+		_zoom = maxf(_zoom / 1.1, 0.5)
+	elif button and button.pressed and button.button_index == MOUSE_BUTTON_WHEEL_DOWN:
+		_zoom = minf(_zoom * 1.1, 4.0)
+
+
+func _physics_process(delta: float) -> void:
+	var keys: Vector2 = Input.get_vector("move_left", "move_right", "move_forward", "move_back")
+	var turn: Vector2 = _dragged + keys * KEY_TURN * delta
+	_dragged = Vector2.ZERO
+	rotation.y += turn.x
+	rotation.x = clampf(rotation.x + turn.y, -1.4, -0.15)
+	# It follows the drift, but not the bobbing.
+	position = position.lerp(target.position.slide(Vector3.UP), 1.0 - exp(-2.0 * delta))
+	_camera.position.z = lerpf(_camera.position.z, _distance * _zoom, 1.0 - exp(-12.0 * delta))
