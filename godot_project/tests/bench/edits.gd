@@ -40,7 +40,9 @@ func time_raft(count):
 		var idle = (await tick_times(func(done): return done == 100))[50]
 		var mass = raft.mass
 		add_shape(raft, barrel, place.call(count + 2 * i))
-		note("edit_%d" % count, (await tick_times(func(_done): return raft.mass != mass))[-1] - idle)
+		note(
+			"edit_%d" % count, (await tick_times(func(_done): return raft.mass != mass))[-1] - idle
+		)
 		add_shape(raft, barrel, place.call(count + 2 * i + 1))
 		var start = Time.get_ticks_usec()
 		raft.get_hull_volume()
@@ -54,10 +56,16 @@ func time_level():
 	var level = Node3D.new()
 	for i in 200:
 		var body = make_body()
-		var model = made(CapsuleMesh.new(), {radius = 0.5 + 0.002 * i, height = 4, radial_segments = 24})
+		var model = made(
+			CapsuleMesh.new(), {radius = 0.5 + 0.002 * i, height = 4, radial_segments = 24}
+		)
 		# That makes the mesh, as loading it would have.
 		model.get_aabb()
-		add(MeshInstance3D.new(), {name = "Model", mesh = model, rotation = Vector3(PI / 2, 0, 0)}, body)
+		add(
+			MeshInstance3D.new(),
+			{name = "Model", mesh = model, rotation = Vector3(PI / 2, 0, 0)},
+			body
+		)
 		var settings = {lift_model = BuoyantBody.LIFT_HULL, hull_mesh = ^"Model", mass = 1000}
 		add(body, settings.merged({position = berth(0.2)}), level)
 	var start = Time.get_ticks_usec()

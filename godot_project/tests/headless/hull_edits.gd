@@ -33,7 +33,9 @@ func count_mass_changes(body, duration, act):
 
 func test_a_raft_floats_on_its_old_hull_until_the_new_one_comes():
 	add_level()
-	var raft = await add_running_hull([box(TILE)], {relative_density = 0.25, position = Vector3(0, 0.1, 0)})
+	var raft = await add_running_hull(
+		[box(TILE)], {relative_density = 0.25, position = Vector3(0, 0.1, 0)}
+	)
 	for i in range(1, 9):
 		add_shape(raft, box(TILE), Vector3(i % 3, 0, floori(i / 3.0)))
 	await ticks(1)
@@ -77,7 +79,9 @@ func test_barrels_in_play_float_at_their_true_draft():
 	add_level()
 	var barrel = made(CylinderShape3D.new(), {radius = 0.3, height = 0.9})
 	var shapes = range(100).map(func(i): return [barrel, Vector3(i % 10, 0, floori(i / 10.0))])
-	var raft = add_hull(shapes, {mass = 100 * 1000 * PI * 0.09 * 0.3, position = Vector3(0, 0.1, 0)})
+	var raft = add_hull(
+		shapes, {mass = 100 * 1000 * PI * 0.09 * 0.3, position = Vector3(0, 0.1, 0)}
+	)
 	await seconds(15)
 	check_near(0.45 - raft.position.y, 0.3, 0.009, "its draft")
 	check_between(tilt_degrees(raft), 0, 0.1, "its tilt")
@@ -186,7 +190,9 @@ func test_a_static_body_inside_a_boat_is_a_deck_like_any_other():
 func test_a_body_of_one_centimetre_floats():
 	add_level()
 	var shapes = [box(Vector3.ONE * 0.01), made(SphereShape3D.new(), {radius = 0.005})]
-	var bodies = shapes.map(func(shape): return add_hull([shape], {relative_density = 0.5, position = berth(0.02)}))
+	var bodies = shapes.map(
+		func(shape): return add_hull([shape], {relative_density = 0.5, position = berth(0.02)})
+	)
 	check_near(bodies[0].mass, 0.0005, 1e-7, "the cube's mass")
 	await seconds(10)
 	for body in bodies:

@@ -107,7 +107,11 @@ func test_a_climber_is_carried_up_a_mast_and_let_go_over_the_side():
 
 func test_a_swimmer_who_climbs_the_side_is_carried():
 	add_level()
-	add_shape(add_barge({freeze = true, freeze_mode = RigidBody3D.FREEZE_MODE_KINEMATIC}), box(Vector3(1, 8, 8)), Vector3(2.5, 0, 0))
+	add_shape(
+		add_barge({freeze = true, freeze_mode = RigidBody3D.FREEZE_MODE_KINEMATIC}),
+		box(Vector3(1, 8, 8)),
+		Vector3(2.5, 0, 0)
+	)
 	var source = "func _physics_process(_d):\n\tvelocity = Vector3(-1, 1, 0)\n\tmove_and_slide()"
 	var climber = add_scripted(source, 3.35)
 	climber.position.y = -1.5
@@ -127,7 +131,10 @@ func test_a_character_that_is_put_just_above_a_fast_deck_lands_there():
 	for moment in [get_tree().physics_frame, get_tree().process_frame]:
 		await moment
 		var spawned = add_walker(_boat.to_global(Vector3(1, DECK + 0.8, 0)))
-		made(ashore, {position = _boat.to_global(Vector3(-1, DECK + 0.8, 0)), velocity = Vector3.ZERO})
+		made(
+			ashore,
+			{position = _boat.to_global(Vector3(-1, DECK + 0.8, 0)), velocity = Vector3.ZERO}
+		)
 		await seconds(1)
 		check_near(aboard(spawned), Vector3(1, DECK, 0), 0.08, "the place of the spawned")
 		check_near(aboard(ashore), Vector3(-1, DECK, 0), 0.08, "the place of the teleported")
@@ -253,7 +260,11 @@ func test_a_load_or_a_shift_of_both_moves_the_rider_once():
 
 func test_a_deck_at_any_angle_turns_its_rider_as_it_turns():
 	add_water({waves = made(BuoyancyWaves.new(), {wind_speed = 3})})
-	for row in [[Vector3(6, 1, 6), Vector3(0, 0, PI)], [Vector3(1, 6, 6), Vector3(0, 0, PI / 2)], [Vector3(6, 6, 1), Vector3(-PI / 2, 0, 0)]]:
+	for row in [
+		[Vector3(6, 1, 6), Vector3(0, 0, PI)],
+		[Vector3(1, 6, 6), Vector3(0, 0, PI / 2)],
+		[Vector3(6, 6, 1), Vector3(-PI / 2, 0, 0)]
+	]:
 		var raft = add_hull([box(row[0])], {mass = 9000, position = berth(0.25), rotation = row[1]})
 		var walker = add_walker(raft.position + Vector3(1, 0.6, 0))
 		await seconds(2)
@@ -288,7 +299,9 @@ func test_a_scene_that_is_packed_in_mid_ride_has_the_characters_own_settings():
 		# Godot gives a duplicate its properties last, so that one is mended as it enters the tree.
 		if copies.find(copy) % 2:
 			add(copy)
-		var settings = [copy.platform_floor_layers, copy.platform_wall_layers, copy.get_meta_list().size()]
+		var settings = [
+			copy.platform_floor_layers, copy.platform_wall_layers, copy.get_meta_list().size()
+		]
 		check_equal(settings, [5, 3, 0], "a copy's layers and metadata")
 	copies.map(func(copy): copy.free())
 
@@ -306,8 +319,10 @@ func test_a_controller_finds_the_deck_solid_whenever_it_moves():
 		frame_tween = tween % Tween.TWEEN_PROCESS_IDLE,
 		deferred = "func _physics_process(_d):\n\tmove.call_deferred()",
 		early_signal = "func _init():\n\tEngine.get_main_loop().physics_frame.connect(move)",
-		avoidance = "var agent = NavigationAgent3D.new()\nfunc _ready():\n\tagent.avoidance_enabled = true\n\tadd_child(agent)\n\tagent.target_position = Vector3.ONE\n\tagent.velocity_computed.connect(move)\nfunc _physics_process(_d):\n\tagent.velocity = Vector3.ZERO",
-		collide = "func _physics_process(d):\n\tvelocity.y -= 0.16\n\tif move_and_collide(velocity * d):\n\t\tvelocity.y = 0",
+		avoidance =
+		"var agent = NavigationAgent3D.new()\nfunc _ready():\n\tagent.avoidance_enabled = true\n\tadd_child(agent)\n\tagent.target_position = Vector3.ONE\n\tagent.velocity_computed.connect(move)\nfunc _physics_process(_d):\n\tagent.velocity = Vector3.ZERO",
+		collide =
+		"func _physics_process(d):\n\tvelocity.y -= 0.16\n\tif move_and_collide(velocity * d):\n\t\tvelocity.y = 0",
 	}
 	var walkers = {}
 	for way in controllers:
@@ -376,4 +391,6 @@ func test_a_rider_knows_scripted_water_without_a_boat():
 	expect_message(["BoatRider", "depth"])
 	rider.water_height_method = &"depth"
 	await ticks(20)
-	check_equal([rider.get_water_depth(), rider.get_setup_warnings().size()], [0.0, 1], "with a wrong name")
+	check_equal(
+		[rider.get_water_depth(), rider.get_setup_warnings().size()], [0.0, 1], "with a wrong name"
+	)

@@ -40,7 +40,9 @@ func add_ragdoll(density):
 func test_masked_bodies_have_the_drafts_of_hulls():
 	var early = add_plain([box(Vector3(3, 1, 3))], {mass = 2700, position = berth(0.5)})
 	add_water({float_mask = 1})
-	var ball = add_plain([made(SphereShape3D.new(), {radius = 0.5})], {mass = 130.9, position = berth(0.5)})
+	var ball = add_plain(
+		[made(SphereShape3D.new(), {radius = 0.5})], {mass = 130.9, position = berth(0.5)}
+	)
 	var dinghy = add_plain(dinghy_planks(), {mass = 900, position = berth(-0.1)})
 	var car = add_car({position = berth(0.2)})
 	var unmasked = add_plain([box(Vector3.ONE)], {collision_layer = 2, position = berth()})
@@ -49,7 +51,9 @@ func test_masked_bodies_have_the_drafts_of_hulls():
 	check_near(0.5 - ball.position.y, 0.32635, 0.001, "the ball's draft")
 	check_near(dinghy.position.y, -0.2, 0.002, "the dinghy's keel")
 	check_near(0.25 - car.position.y, 1 / 4.8, 0.002, "the car's draft")
-	check(early.sleeping and unmasked.position.y < -100, "one sleeps afloat, and the unmasked sinks")
+	check(
+		early.sleeping and unmasked.position.y < -100, "one sleeps afloat, and the unmasked sinks"
+	)
 	check_equal([early.linear_damp_mode, early.gravity_scale], [0, 1.0], "its own settings")
 
 

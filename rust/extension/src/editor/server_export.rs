@@ -3,6 +3,8 @@
 //! Godot's own export plugin turns each mesh into an empty placeholder. This one comes first, and makes
 //! placeholders that hold their triangles. It does so for all meshes, since a script can make a hull of any.
 
+use std::collections::HashMap;
+
 use godot::classes::editor_export_preset::{ExportFilter, FileExportMode};
 use godot::classes::{EditorExportPlatform, EditorExportPlugin, IEditorExportPlugin, Mesh, PlaceholderMesh};
 use godot::prelude::*;
@@ -17,6 +19,8 @@ const PLACEHOLDER_VERSION: u64 = 1;
 pub struct BuoyancyServerExport {
     /// Whether the file that is being exported is to be stripped. Its built-in resources come with no path.
     strips_file: bool,
+    /// By the mesh, for that file. Godot asks again for each node that shows one.
+    made: HashMap<InstanceId, Gd<Resource>>,
     base: Base<EditorExportPlugin>,
 }
 
@@ -52,17 +56,31 @@ impl IEditorExportPlugin for BuoyancyServerExport {
     }
 
     fn customize_scene(&mut self, _scene: Gd<Node>, path: GString) -> Option<Gd<Node>> {
-        self.strips_file = self.strips(&path.to_string());
+        self.begin_file(&path);
         None
     }
 
     fn customize_resource(&mut self, resource: Gd<Resource>, path: GString) -> Option<Gd<Resource>> {
         if !path.is_empty() {
-            self.strips_file = self.strips(&path.to_string());
+            self.begin_file(&path);
         }
         let mesh = resource.try_cast::<Mesh>().ok().filter(|_| self.strips_file)?;
-        mesh.try_cast::<PlaceholderMesh>()
-            .map_or_else(|mesh| surfaces::placeholder_for(&mesh), |kept| Some(kept.upcast()))
+        // A mesh with a file of its own is stripped there, once. Godot would copy it into each scene.
+        let own_file = mesh.get_path().to_string();
+        let is_elsewhere = path.is_empty() && own_file.starts_with("res://") && !own_file.contains("::");
+        let is_exported =
+            || matches!(self.mode_of(&own_file), Some(FileExportMode::STRIP | FileExportMode::KEEP));
+        if (is_elsewhere && is_exported()) || mesh.clone().try_cast::<PlaceholderMesh>().is_ok() {
+            return Some(mesh.upcast());
+        }
+        let placeholder =
+            self.made.remove(&mesh.instance_id()).or_else(|| surfaces::placeholder_for(&mesh))?;
+        self.made.insert(mesh.instance_id(), placeholder.clone());
+        Some(placeholder)
+    }
+
+    fn end_customize_resources(&mut self) {
+        self.made.clear();
     }
 }
 
@@ -73,11 +91,16 @@ impl BuoyancyServerExport {
             .is_some_and(|preset| preset.get_export_filter() == ExportFilter::EXPORT_CUSTOMIZED)
     }
 
+    fn begin_file(&mut self, path: &GString) {
+        self.strips_file = self.mode_of(&path.to_string()) == Some(FileExportMode::STRIP);
+        self.made.clear();
+    }
+
     /// A file has its own mode, or else that of the nearest folder that has one.
-    fn strips(&self, path: &str) -> bool {
-        let Some(preset) = self.base().get_export_preset() else { return false };
+    fn mode_of(&self, path: &str) -> Option<FileExportMode> {
+        let preset = self.base().get_export_preset()?;
         let folders = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]);
         let mut modes = std::iter::once(path).chain(folders).map(|path| preset.get_file_export_mode(path));
-        modes.find(|&mode| mode != FileExportMode::NOT_CUSTOMIZED) == Some(FileExportMode::STRIP)
+        modes.find(|&mode| mode != FileExportMode::NOT_CUSTOMIZED)
     }
 }
