@@ -2,6 +2,43 @@ extends "../support/case.gd"
 ## Characters that sit, climb, jump and are put about, with controllers of all kinds.
 
 const DECK = 0.6
+## The scripts of controllers.
+const CLIMBER = """
+var way = Vector3.DOWN
+func _physics_process(_delta):
+	velocity = way
+	move_and_slide()
+"""
+const AVOIDER = """
+var agent = NavigationAgent3D.new()
+func _ready():
+	agent.avoidance_enabled = true
+	add_child(agent)
+	agent.target_position = Vector3.ONE
+	agent.velocity_computed.connect(move)
+func _physics_process(_delta):
+	agent.velocity = Vector3.ZERO
+"""
+const COLLIDER = """
+func _physics_process(delta):
+	velocity.y -= 0.16
+	if move_and_collide(velocity * delta):
+		velocity.y = 0
+"""
+const TIMED = """
+func _physics_process(_delta):
+	get_tree().create_timer(0, true, %s).timeout.connect(move)
+"""
+const OWN_HEADING = """
+var yaw = 0.0
+var follows = false
+func _physics_process(_delta):
+	if follows:
+		yaw += $Rider.get_deck_turn()
+	rotation.y = yaw
+	velocity.y = -1
+	move_and_slide()
+"""
 
 var _boat
 var _speed = 0.0
@@ -91,8 +128,7 @@ func test_a_seated_character_is_carried_weighs_and_stands_up_again():
 func test_a_climber_is_carried_up_a_mast_and_let_go_over_the_side():
 	add_level()
 	add_barge()
-	var source = "var way = Vector3.DOWN\nfunc _physics_process(_d):\n\tvelocity = way\n\tmove_and_slide()"
-	var climber = add_scripted(source, 1)
+	var climber = add_scripted(CLIMBER, 1)
 	_speed = 6.0
 	await seconds(1)
 	climber.way = Vector3.UP
@@ -310,19 +346,16 @@ func test_a_controller_finds_the_deck_solid_whenever_it_moves():
 	add_level()
 	add_barge()
 	var move = "func move(_any = null):\n\tvelocity.y -= 0.16\n\tmove_and_slide()\n"
-	var timer = "func _physics_process(_d):\n\tget_tree().create_timer(0, true, %s).timeout.connect(move)"
 	var tween = "func _ready():\n\tcreate_tween().set_process_mode(%d).tween_method(move, 0, 1, 99)"
 	var controllers = {
-		physics_timer = timer % true,
-		frame_timer = timer % false,
+		physics_timer = TIMED % true,
+		frame_timer = TIMED % false,
 		physics_tween = tween % Tween.TWEEN_PROCESS_PHYSICS,
 		frame_tween = tween % Tween.TWEEN_PROCESS_IDLE,
 		deferred = "func _physics_process(_d):\n\tmove.call_deferred()",
 		early_signal = "func _init():\n\tEngine.get_main_loop().physics_frame.connect(move)",
-		avoidance =
-		"var agent = NavigationAgent3D.new()\nfunc _ready():\n\tagent.avoidance_enabled = true\n\tadd_child(agent)\n\tagent.target_position = Vector3.ONE\n\tagent.velocity_computed.connect(move)\nfunc _physics_process(_d):\n\tagent.velocity = Vector3.ZERO",
-		collide =
-		"func _physics_process(d):\n\tvelocity.y -= 0.16\n\tif move_and_collide(velocity * d):\n\t\tvelocity.y = 0",
+		avoidance = AVOIDER,
+		collide = COLLIDER,
 	}
 	var walkers = {}
 	for way in controllers:
@@ -357,13 +390,12 @@ func test_a_fast_boat_carries_nobody_through_a_wall():
 func test_a_controller_with_its_own_heading_follows_the_deck_or_is_told_how():
 	add_level()
 	add_barge()
-	var source = "var yaw = 0.0\nvar follows = false\nfunc _physics_process(_d):\n\tif follows:\n\t\tyaw += $Rider.get_deck_turn()\n\trotation.y = yaw\n\tvelocity.y = -1\n\tmove_and_slide()"
-	var follower = made(add_scripted(source, -2), {follows = true})
+	var follower = made(add_scripted(OWN_HEADING, -2), {follows = true})
 	rider_of(follower).turns_with_deck = false
 	var fixed = add_aboard(-1)
 	rider_of(fixed).turns_with_deck = false
 	var looker = add_aboard(0)
-	add_scripted(source, 1).name = "Stubborn"
+	add_scripted(OWN_HEADING, 1).name = "Stubborn"
 	var snapper = made(add_aboard(2), {name = "Snapper"})
 	expect_message(["Stubborn", "keeps its own heading", "turns_with_deck", "get_deck_turn"])
 	expect_message(["Snapper", "keeps its own heading"])

@@ -350,7 +350,8 @@ impl Ride {
         // A boat's floor may itself lie below the waterline.
         let is_overboard = stance.water_depth > 0.0 && stance.feet.y < deck.foothold().y - FLOOR_REACH;
         let velocity = deck.velocity;
-        if (is_overboard || flight >= AIRBORNE_CARRY_TIME) && self.end_unless_boarded() && !is_overboard {
+        let has_ended = (is_overboard || flight >= AIRBORNE_CARRY_TIME) && self.end_unless_boarded();
+        if has_ended && !is_overboard {
             let velocity = character.get_velocity() + velocity.engine();
             character.set_velocity(velocity);
         }
