@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use approx::assert_abs_diff_eq;
-use buoyancy_core::passenger::{FallWatch, TurnWatch, is_placed};
+use buoyancy_core::passenger::{FallWatch, TurnWatch, is_attached, is_placed, may_have_walked};
 use buoyancy_core::{parking, rider};
 use glam::{Affine3A, Quat, Vec3};
 use proptest::prelude::*;
@@ -97,4 +97,18 @@ proptest! {
         let after = Affine3A::from_axis_angle(Vec3::new(axis.cos(), 0.0, axis.sin()), tilt) * before;
         assert_abs_diff_eq!(rider::carry(&before, &after, Vec3::X).1, 0.0, epsilon = 1e-4);
     }
+}
+
+#[test]
+fn a_step_with_no_velocity_is_told_from_a_seat_that_a_script_keeps() {
+    let (shift, still, seconds) = (Vec3::X * 5.0 * DT, [Vec3::ZERO; 2], 2.0 * DT);
+    for speed in [-5.0, 2.0, 4.0, 6.0] {
+        let step = Vec3::X * speed * DT;
+        assert!(may_have_walked(step, still, seconds), "{speed} m/s is a walk");
+        assert!(!is_attached(step, shift, still, seconds), "{speed} m/s is not the boat's speed");
+    }
+    assert!(!may_have_walked(Vec3::X, still, seconds), "a metre in a tick");
+    assert!(!may_have_walked(shift, [Vec3::Z; 2], seconds), "a controller that does set its velocity");
+    assert!(is_attached(shift, shift, still, seconds));
+    assert!(is_attached(shift + Vec3::Y * 4.0 * DT, shift, [Vec3::Y * 4.0; 2], seconds), "in a jump");
 }

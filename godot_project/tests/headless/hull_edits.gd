@@ -187,6 +187,50 @@ func test_a_static_body_inside_a_boat_is_a_deck_like_any_other():
 	check_equal(deck.get_collision_exceptions().size(), 0, "its exceptions outside the boat")
 
 
+func test_other_colliders_inside_a_boat_are_named():
+	add_level()
+	var cargo = made(RigidBody3D.new(), {freeze = true})
+	add_shape(cargo, box(Vector3.ONE))
+	var inner = {
+		Cabin = made(CSGBox3D.new(), {use_collision = true}), Tiles = GridMap.new(), Cargo = cargo
+	}
+	var boat = add_hull([box(Vector3(4, 1, 8))], {mass = 8000, position = Vector3(0, 0.25, 0)})
+	for title in inner:
+		add(inner[title], {name = title, position = Vector3(0, 5, 0)}, boat)
+		expect_message(["BuoyantBody", title, "pushed away"])
+	await ticks(2)
+	check_equal(boat.get_setup_warnings().size(), 3, "the editor's warnings")
+	inner.Cabin.use_collision = false
+	inner.Tiles.collision_layer = 2
+	cargo.add_collision_exception_with(boat)
+	check_equal(boat.get_setup_warnings(), PackedStringArray(), "its warnings after the remedies")
+
+
+func test_a_new_density_takes_the_old_hull_until_the_new_one_comes():
+	add_level()
+	var tiles = [box(TILE), [box(TILE), Vector3.RIGHT]]
+	var raft = await add_running_hull(tiles, {relative_density = 0.25})
+	add_shape(raft, box(TILE), Vector3.LEFT)
+	raft.relative_density = 0.5
+	check_near(raft.mass, 400.0, 8, "its mass at once")
+	check(await reaches_mass(raft, 600.0), "its mass follows the third tile")
+
+
+func test_a_body_that_waits_for_its_hull_has_a_likely_mass_and_a_script_the_exact_one():
+	add_level()
+	var rafts = []
+	for count in range(2, 8):
+		var raft = made(BuoyantBody.new(), {lift_model = BuoyantBody.LIFT_HULL})
+		for i in count:
+			add_shape(raft, box(TILE), Vector3(0, 0, i))
+		if count == 7:
+			raft.set_script(compile("extends BuoyantBody"))
+		rafts.append(add(raft, {relative_density = 0.25, position = berth(0.1)}))
+	check_between(rafts[4].mass, 300, 590, "the estimate for six tiles of 100 kg")
+	check_near(rafts[5].mass, 700.0, 14, "the mass of the one with a script")
+	check(await reaches_mass(rafts[4], 600.0), "the estimate gives way")
+
+
 func test_a_body_of_one_centimetre_floats():
 	add_level()
 	var shapes = [box(Vector3.ONE * 0.01), made(SphereShape3D.new(), {radius = 0.005})]

@@ -25,6 +25,12 @@ func _physics_process(delta):
 	if move_and_collide(velocity * delta):
 		velocity.y = 0
 """
+const NO_VELOCITY = """
+var way = Vector3.ZERO
+func %s(delta):
+	move_and_collide(way * delta)
+	move_and_collide(Vector3.DOWN * delta)
+"""
 const TIMED = """
 func _physics_process(_delta):
 	get_tree().create_timer(0, true, %s).timeout.connect(move)
@@ -426,3 +432,91 @@ func test_a_rider_knows_scripted_water_without_a_boat():
 	check_equal(
 		[rider.get_water_depth(), rider.get_setup_warnings().size()], [0.0, 1], "with a wrong name"
 	)
+
+
+func test_a_controller_that_sets_no_velocity_walks_on_a_moving_deck():
+	add_level()
+	for is_scripted in [false, true]:
+		add_barge({position = berth(0.35), freeze = is_scripted})
+		_boat.freeze_mode = RigidBody3D.FREEZE_MODE_KINEMATIC
+		var walkers = [
+			add_scripted(NO_VELOCITY % "_physics_process", -1, 3),
+			add_scripted(NO_VELOCITY % "_process", 1, 3)
+		]
+		await seconds(0.5)
+		_speed = 0.0 if is_scripted else 4.0
+		for i in 150:
+			if is_scripted:
+				_boat.position.z -= 4 / 60.0
+			for walker in walkers:
+				walker.way = Vector3.FORWARD * (3 if i >= 30 else 0)
+			await ticks(1)
+		for walker in walkers:
+			check_near(aboard(walker).z, -3.0, 0.25, "its place, scripted: %s" % is_scripted)
+			walker.free()
+
+
+func test_a_fast_boat_that_a_script_moves_carries_and_lets_go():
+	add_level()
+	add_barge({freeze = true, freeze_mode = RigidBody3D.FREEZE_MODE_KINEMATIC})
+	var walkers = [add_aboard(-1), add_aboard(1)]
+	await seconds(0.5)
+	walkers[1].walk = Vector3.RIGHT * 3
+	for i in 180:
+		_boat.position.z -= 0.4
+		await ticks(1)
+	check_near(aboard(walkers[0]), Vector3(-1, DECK, 0), 0.45, "the place of the one who stays")
+	check_equal(rider_of(walkers[1]).get_boat(), null, "the boat of the one who walks off")
+
+
+func test_a_lift_and_a_belt_aboard_add_their_own_motion():
+	add_level()
+	add_barge()
+	var parts = [
+		made(AnimatableBody3D.new(), {sync_to_physics = false, position = Vector3(-2, DECK, 0)}),
+		made(StaticBody3D.new(), {position = Vector3(2, DECK, 0)})
+	]
+	var walkers = []
+	for part in parts:
+		add_shape(part, box(Vector3(1, 0.4, 6)))
+		add(part, {}, _boat)
+		walkers.append(add_walker(part.global_position + Vector3(0, 0.25, 0)))
+	await seconds(1)
+	_speed = 3.0
+	parts[1].constant_linear_velocity = Vector3.BACK
+	var tween = create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	tween.tween_property(parts[0], "position", Vector3(-2, DECK + 2, -1), 2)
+	await seconds(2)
+	check_near(aboard(walkers[0]), Vector3(-2, DECK + 2.2, -1), 0.1, "the place on the lift")
+	check_near(aboard(walkers[1]), Vector3(2, DECK + 0.2, 2), 0.1, "the place on the belt")
+
+
+func test_a_controller_that_is_switched_off_stops_pushing():
+	add_level()
+	add_barge()
+	var crate = RigidBody3D.new()
+	add_shape(crate, box(Vector3.ONE))
+	add(crate, {mass = 10, position = Vector3(-1, 1.5, 0)})
+	var walker = add_aboard(-2)
+	await seconds(1)
+	walker.walk = Vector3.RIGHT
+	await seconds(1)
+	walker.set_physics_process(false)
+	await seconds(0.5)
+	var place = _boat.to_local(crate.position)
+	check_between(place.x, -0.9, 1, "how far the crate was pushed")
+	await seconds(2)
+	check_near(_boat.to_local(crate.position), place, 0.01, "its place afterwards")
+
+
+func test_a_character_that_is_removed_or_deleted_has_left():
+	add_level()
+	add_barge()
+	var walkers = [add_aboard(-1), add_aboard(1)]
+	await seconds(0.5)
+	var heard = walkers.map(record_rides)
+	remove_child(walkers[0])
+	walkers[1].queue_free()
+	await ticks(2)
+	check_equal(heard, [[["left", _boat]], [["left", _boat]]], "the signals")
+	walkers[0].free()

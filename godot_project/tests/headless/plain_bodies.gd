@@ -129,3 +129,16 @@ func test_a_parked_car_weighs_on_a_ferry_and_travels_with_it():
 	made(car, {brake = 0, engine_force = 1000})
 	await seconds(25)
 	check_near(ferry.position.y, 0.4, 0.002, "the ferry's height once the car has driven off")
+
+
+func test_a_car_outlasts_its_ground_and_says_when_it_outweighs_a_raft():
+	add_level()
+	var ground = add_block(Vector3(10, 1, 10), Vector3(0, 1.5, 0))
+	var raft = add_hull([box(Vector3(6, 1, 6))], {mass = 900, position = Vector3(0, 0.475, 0)})
+	add_car({position = Vector3(0, 2.7, 0), can_sleep = false})
+	await seconds(2)
+	expect_message(["VehicleBody3D", "outweighs", "900 kg"])
+	await get_tree().process_frame
+	ground.free()
+	await seconds(15)
+	check_near(raft.position.y, 0.45, 0.003, "the height of a raft that bears its own mass again")

@@ -5,6 +5,9 @@ use glam::Vec3;
 /// Metres of a move that are put down to rounding, margins and snapping to the floor.
 pub const MOVE_TOLERANCE: f32 = 0.02;
 
+/// m/s: a sprint.
+const MAX_WALKING_SPEED: f32 = 8.0;
+
 /// m/s²: less than the Moon's gravity.
 const MIN_GRAVITY: f32 = 1.0;
 /// m/s. A gain of this much upward in one tick is a jump.
@@ -20,11 +23,28 @@ const NOTICEABLE_TURN: f32 = 5.0 * std::f32::consts::PI / 180.0;
 /// Whether a character that has `moved` was put there, and did not walk at one of these `velocities` for
 /// up to that many `seconds`.
 pub fn is_placed(moved: Vec3, velocities: [Vec3; 2], seconds: f32) -> bool {
-    let is_walk = |velocity: Vec3| {
+    !is_walk(moved, velocities, seconds, MOVE_TOLERANCE)
+}
+
+/// Whether a character that [`is_placed`] may yet have walked. A controller that calls `move_and_collide`
+/// need not set a velocity.
+pub fn may_have_walked(moved: Vec3, velocities: [Vec3; 2], seconds: f32) -> bool {
+    moved.length() <= MAX_WALKING_SPEED * seconds
+        && velocities.iter().all(|velocity| velocity.with_y(0.0).length() * seconds <= MOVE_TOLERANCE)
+}
+
+/// Whether it has `moved` by just the deck's `shift`, apart from its own velocity, as when a script keeps it
+/// on a seat. Walking matches that only by chance.
+pub fn is_attached(moved: Vec3, shift: Vec3, velocities: [Vec3; 2], seconds: f32) -> bool {
+    is_walk(moved - shift, velocities, seconds, 0.05 * shift.length() + 0.001)
+}
+
+fn is_walk(moved: Vec3, velocities: [Vec3; 2], seconds: f32, tolerance: f32) -> bool {
+    let explains = |velocity: Vec3| {
         let time = (moved.dot(velocity) / velocity.length_squared()).clamp(0.0, seconds);
-        moved.distance(velocity * time) <= MOVE_TOLERANCE
+        moved.distance(velocity * time) <= tolerance
     };
-    moved.length() > MOVE_TOLERANCE && !velocities.into_iter().any(is_walk)
+    moved.length() <= tolerance || velocities.into_iter().any(explains)
 }
 
 /// Tells a jump or a fall from being held up by something, such as a seat or a ladder.

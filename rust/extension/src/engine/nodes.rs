@@ -52,6 +52,11 @@ pub fn living<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
     Gd::<T>::try_from_instance_id(id).ok().filter(|node| node.upcast_ref().is_inside_tree())
 }
 
+/// Whether `queue_free` has been called on it or on a node above it.
+pub fn is_being_deleted(node: Gd<Node>) -> bool {
+    std::iter::successors(Some(node), |node| node.get_parent()).any(|node| node.is_queued_for_deletion())
+}
+
 /// A node that may be freed at any time. It is quicker than [`living`], which must check the class.
 pub struct WeakNode<T: GodotClass>(Gd<T>);
 

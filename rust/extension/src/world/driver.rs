@@ -123,6 +123,10 @@ impl Driver {
         &self.handle.node
     }
 
+    pub(super) fn is_frozen(&self) -> bool {
+        self.handle.is_frozen()
+    }
+
     pub fn body(&self) -> &Body {
         &self.reader.body
     }

@@ -107,7 +107,9 @@ impl FloatingBody {
     }
 
     fn tick(&mut self, world: &World) {
-        let was_disabled = std::mem::replace(&mut self.is_disabled, !self.driver.node().can_process());
+        // The bones of every character that is still on its feet are frozen.
+        let is_disabled = self.driver.is_frozen() || !self.driver.node().can_process();
+        let was_disabled = std::mem::replace(&mut self.is_disabled, is_disabled);
         if self.is_disabled {
             return if !was_disabled {
                 self.driver.disable()

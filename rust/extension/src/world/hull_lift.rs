@@ -15,7 +15,7 @@ use crate::hull::{HullKeeper, Needs};
 
 pub const LIFT: Needs = Needs { lift: true, volume: false, inside: false };
 /// The share of the box around it that a boat or a raft fills, for want of a hull.
-const USUAL_FULLNESS: f32 = 0.6;
+pub const USUAL_FULLNESS: f32 = 0.6;
 
 #[derive(Default)]
 pub struct HullLift {

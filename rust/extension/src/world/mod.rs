@@ -9,6 +9,7 @@ mod handle;
 mod hull_lift;
 mod load;
 mod parts;
+pub mod rays;
 pub mod reader;
 mod scene;
 mod scripted_water;
@@ -32,7 +33,7 @@ use godot::prelude::*;
 use send_wrapper::SendWrapper;
 
 pub use driver::Driver;
-pub use hull_lift::{Guess, HullLift};
+pub use hull_lift::{Guess, HullLift, USUAL_FULLNESS};
 pub use load::{Load, Standing};
 pub use parts::{Fitting, SharedPart};
 pub use scripted_water::WaterMethods;

@@ -40,7 +40,7 @@ impl BuoyancyInternalSceneListener {
         let (Some(world), Some(root)) = (World::get(), root()) else { return };
         let tick = world.clock.tick(&root);
         if !root.get_tree().is_paused() {
-            world.vehicles.borrow_mut().tick(world);
+            world.vehicles.borrow_mut().tick(world, tick);
             world.floating.borrow_mut().tick(world, tick);
         }
         // Scripts have yet to move the waters, or pause the game, in this tick.

@@ -13,8 +13,12 @@ use godot::prelude::*;
 
 use super::load::{Load, Standing};
 use super::reader::{arm_to, read_body};
-use super::{World, static_parts, writer};
+use super::{Tick, World, rays, writer};
 use crate::engine::convert::{ToEngine, ToGlam};
+use crate::problems::{Problems, Reporter};
+
+/// Metres past a wheel's last contact in which its ground is looked for, since both have moved.
+const WHEEL_REACH: f32 = 0.25;
 
 #[derive(Default)]
 pub(super) struct Vehicles(BTreeMap<InstanceId, Vehicle>);
@@ -25,6 +29,7 @@ struct Vehicle {
     loads: Vec<Load>,
     /// The boat that it is parked on, and where its centre of mass belongs in that boat's space.
     spot: Option<(InstanceId, Vector3)>,
+    reporter: Reporter,
 }
 
 /// The wheels that stand on one boat.
@@ -37,11 +42,20 @@ struct Footprint {
 
 impl Vehicles {
     pub fn add(&mut self, node: Gd<VehicleBody3D>) {
-        self.0.entry(node.instance_id()).or_insert(Vehicle { node, loads: Vec::new(), spot: None });
+        self.0.entry(node.instance_id()).or_insert(Vehicle {
+            node,
+            loads: Vec::new(),
+            spot: None,
+            reporter: Reporter::default(),
+        });
     }
 
-    pub fn tick(&mut self, world: &World) {
-        self.0.retain(|_, vehicle| {
+    pub fn tick(&mut self, world: &World, tick: Tick) {
+        self.0.retain(|&id, vehicle| {
+            // Ashore, it looks for a boat only now and then.
+            if vehicle.loads.is_empty() && !tick.is_refresh_for(id) {
+                return true;
+            }
             let is_there = vehicle.node.is_instance_valid() && vehicle.node.is_inside_tree();
             let footprints = if is_there { vehicle.footprints(world) } else { Vec::new() };
             vehicle.tick(world, &footprints);
@@ -60,7 +74,7 @@ impl Vehicle {
         let wheels = children.iter_shared().filter_map(|child| child.try_cast::<VehicleWheel3D>().ok());
         let touching: Vec<_> = wheels.filter(|wheel| wheel.is_in_contact()).collect();
         for wheel in &touching {
-            let Some(boat) = boat_under(wheel, world) else { continue };
+            let Some(boat) = boat_under(node, wheel, world) else { continue };
             let index = footprints.iter().position(|known| known.boat == boat).unwrap_or_else(|| {
                 footprints.push(Footprint { boat, wheels: Vec::new(), share: 0.0 });
                 footprints.len() - 1
@@ -112,6 +126,16 @@ impl Vehicle {
             self.loads.len() - 1
         });
         self.loads[index].set(world, boat, standing);
+        if standing.mass > boat.get_mass() && !boat.is_freeze_enabled() {
+            let (mass, name, light) = (body.inertia.mass, boat.get_name(), boat.get_mass());
+            let text = format!(
+                "At {mass:.0} kg it outweighs \"{name}\" ({light} kg), so it presses with only {light} kg. Give that \
+                 boat a mass of at least {mass:.0} kg."
+            );
+            let mut problems = Problems::default();
+            problems.warn(format!("outweighs {}", boat.instance_id()), text);
+            self.reporter.report_for(&self.node, &problems);
+        }
     }
 
     /// Holds it at `spot` if it is braked. Returns the spot for the next tick.
@@ -141,7 +165,10 @@ impl Vehicle {
     }
 }
 
-fn boat_under(wheel: &VehicleWheel3D, world: &World) -> Option<Gd<RigidBody3D>> {
-    let body = static_parts::body_of(wheel.get_contact_body()?.upcast())?;
+/// It casts a ray, since `get_contact_body` returns freed memory once the ground has been freed.
+fn boat_under(vehicle: &VehicleBody3D, wheel: &VehicleWheel3D, world: &World) -> Option<Gd<RigidBody3D>> {
+    let (contact, normal) = (wheel.get_contact_point().glam(), wheel.get_contact_normal().glam());
+    let ends = [contact + normal * wheel.get_radius(), contact - normal * WHEEL_REACH];
+    let body = rays::cast(vehicle, ends, vehicle.get_collision_mask(), &array![vehicle.get_rid()])?.body;
     (body.is_class("BuoyantBody") || world.floating.borrow().has(body.instance_id())).then_some(body)
 }

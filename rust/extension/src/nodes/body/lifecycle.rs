@@ -34,7 +34,7 @@ impl BuoyantBody {
     /// Does this tick's work on the hull. If that brings news, or the body `is_stale`, it reads its settings.
     fn refresh(&mut self, world: &World, tick: Tick, is_stale: bool, problems: &mut Problems) {
         let settings = is_stale.then(|| self.settings());
-        settings.iter().for_each(|settings| self.shape.look_again(world, settings));
+        settings.iter().for_each(|settings| self.shape.look_again(world, settings, problems));
         let has_news = self.shape.keeper.advance(&world.hull_queue);
         let Some(settings) = settings.or_else(|| has_news.then(|| self.settings())) else { return };
         self.shape.apply(&settings, problems);

@@ -189,7 +189,7 @@ impl IRigidBody3D for BuoyantBody {
             }
             N::INTERNAL_PROCESS => self.watch_warnings(),
             N::ENTER_TREE => self.on_main_thread(Self::start),
-            N::READY => self.refresh_shape(),
+            N::READY => self.refresh_shape(true),
             N::EXIT_TREE => self.on_main_thread(Self::stop),
             N::CHILD_ORDER_CHANGED | N::ENABLED => self.edit(|_| {}),
             N::DISABLED => self.edit(|body| body.simulation.iter_mut().for_each(|run| run.driver.disable())),
@@ -468,9 +468,10 @@ impl BuoyantBody {
 
     /// The mass follows at once, unless the body's shapes may not be there yet.
     fn edit_hull(&mut self, change: impl FnOnce(&mut Self)) {
+        let model = self.hull_mesh.clone();
         self.edit(change);
         if self.base().is_node_ready() {
-            self.refresh_shape();
+            self.refresh_shape(self.hull_mesh != model);
         }
     }
 
@@ -483,9 +484,9 @@ impl BuoyantBody {
         }
     }
 
-    fn refresh_shape(&mut self) {
+    fn refresh_shape(&mut self, has_new_model: bool) {
         if world::can_read(&self.base()) {
-            self.shape.refresh_after_edit(&self.settings());
+            self.shape.refresh_after_edit(&self.settings(), has_new_model);
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use buoyancy_core::water::DENSITY;
+use glam::{Affine3A, Mat3, Vec3};
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use super::settings::Settings;
@@ -11,10 +13,13 @@ use crate::engine::nodes;
 use crate::engine::settings::in_editor;
 use crate::hull::{Geometry, HullKeeper, Needs, RebuildPolicy, SharedHull};
 use crate::problems::Problems;
-use crate::world::{self, World};
+use crate::world::{self, USUAL_FULLNESS, World, static_parts};
 
 /// Kilograms: a cubic millimetre of water. The engines refuse a mass of 0.
 const MIN_MASS: f32 = 1e-6;
+/// Kilograms: that of a new RigidBody3D.
+const UNSET_MASS: f32 = 1.0;
+const VOLUME: Needs = Needs { lift: false, volume: true, inside: false };
 const INSIDE: Needs = Needs { lift: false, volume: false, inside: true };
 
 #[derive(Default)]
@@ -58,28 +63,30 @@ impl Shape {
     }
 
     /// For a body that has become ready, or has had a setting of its hull changed.
-    pub fn refresh_after_edit(&mut self, settings: &Settings) {
+    pub fn refresh_after_edit(&mut self, settings: &Settings, has_new_model: bool) {
         let (needs, mut ignored) = (self.needs(settings), Problems::default());
         let Some(world) = World::get().filter(|_| !in_editor() && settings.node.is_inside_tree()) else {
             return self.refresh(settings, RebuildPolicy::AtOnce, &mut ignored);
         };
         if !self.has_run {
             self.keeper.try_at_once(&settings.subject(), needs, &world.hull_queue);
-        } else if needs.volume {
+            // Its script may read the mass in `_ready`, and it has none that was saved.
+            if needs.volume && settings.node.get_mass() == UNSET_MASS && settings.node.get_script().is_some()
+            {
+                self.keeper.update(RebuildPolicy::AtOnce, world::hulls());
+            }
+        } else if needs.volume && (has_new_model || !self.has_slow_hull()) {
             // Scripts expect the mass to follow at once.
-            self.keeper.try_at_once(
-                &settings.subject(),
-                Needs { volume: true, ..Needs::default() },
-                &world.hull_queue,
-            );
+            self.keeper.try_at_once(&settings.subject(), VOLUME, &world.hull_queue);
         }
         self.apply(settings, &mut ignored);
     }
 
     /// Has a running body look for edits, over this tick and the next few.
-    pub fn look_again(&mut self, world: &World, settings: &Settings) {
+    pub fn look_again(&mut self, world: &World, settings: &Settings, problems: &mut Problems) {
         let needs = self.needs(settings);
         if !std::mem::replace(&mut self.has_run, true) {
+            static_parts::check(&settings.node, problems);
             self.keeper.try_at_once(&settings.subject(), needs, &world.hull_queue);
         }
         self.keeper.look_again(settings.subject(), needs);
@@ -92,11 +99,7 @@ impl Shape {
         if settings.uses_hull() || density.is_some() {
             self.keeper.check(&settings.hull_mesh, problems);
         }
-        let mass = self
-            .keeper
-            .hull()
-            .zip(density)
-            .map(|(shared, density)| shared.hull.mass_at(density).max(MIN_MASS));
+        let mass = density.and_then(|density| self.mass_at(density, &node)).map(|mass| mass.max(MIN_MASS));
         // Not for rounding, which would change a scene that is merely opened.
         if let Some(mass) = mass.filter(|mass| (mass - node.get_mass()).abs() > 1e-5 * mass) {
             node.set_mass(mass);
@@ -123,6 +126,24 @@ impl Shape {
     /// Whether anything depends on the hull.
     pub fn is_used(&self, settings: &Settings) -> bool {
         settings.uses_hull() || settings.relative_density > 0.0 || self.keeper.hull().is_some()
+    }
+
+    /// Until the hull has come, a body with no mass of its own gets an estimate, or anything would toss it.
+    fn mass_at(&self, relative_density: f32, node: &RigidBody3D) -> Option<f32> {
+        if let Some(shared) = self.keeper.hull() {
+            return Some(shared.hull.mass_at(relative_density));
+        }
+        let seen =
+            self.keeper.last_seen().filter(|_| node.get_mass() == UNSET_MASS && !self.keeper.has_failed())?;
+        let (low, high) = seen.source.as_ref().ok()?.bounds(Mat3::IDENTITY)?;
+        let volume = USUAL_FULLNESS * (high - low).element_product();
+        Some(relative_density * DENSITY.default as f32 * volume).filter(|mass| mass.is_normal())
+    }
+
+    /// Whether it has a hull that would take long to make again.
+    fn has_slow_hull(&self) -> bool {
+        let source = self.keeper.last_seen().and_then(|seen| seen.source.as_ref().ok());
+        self.keeper.hull().is_some() && source.is_some_and(|source| !source.is_quick())
     }
 
     fn needs(&self, settings: &Settings) -> Needs {

@@ -10,6 +10,7 @@ use crate::engine::nodes;
 use crate::engine::settings::uses_jolt;
 use crate::hull::RebuildPolicy;
 use crate::problems::{Problems, WarningWatch};
+use crate::world::static_parts;
 
 /// Kilograms. A hull of 1 kg that could carry more has most likely been given no mass.
 const BALLOON_LOAD: f32 = 100.0;
@@ -46,6 +47,7 @@ pub(super) fn check_setup(
     settings.floaters(&mut problems);
     check_rest_pose(rest_pose.get(settings, shape, policy), settings.relative_density > 0.0, &mut problems);
     check_engine_settings(&settings.node, &mut problems);
+    static_parts::check(&settings.node, &mut problems);
     problems.check_thread_group(&settings.node.clone().upcast());
     problems
 }

@@ -6,13 +6,10 @@ use glam::Vec3;
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 
-use super::deck::{Carry, MAX_WALKING_MOVE, Mover};
+use super::deck::{Carry, MAX_WALKING_MOVE, Mover, TELEPORT};
 use super::nearby::Surroundings;
 use super::ride::Ride;
 use crate::engine::convert::{ToEngine, ToGlam};
-
-/// Metres. A character that is put farther from its place on deck is no longer on that ride.
-const TELEPORT: f32 = 3.0;
 
 #[derive(Default)]
 pub struct Carrier {
@@ -43,18 +40,30 @@ impl Carrier {
             return ride.look_for_boat();
         };
         let moved = position - last_position;
-        let is_placed = moved.length() > MOVE_TOLERANCE && is_placed(character, moved);
+        let placed = (moved.length() > MOVE_TOLERANCE)
+            .then(|| own_motion(character))
+            .filter(|&(velocities, seconds)| passenger::is_placed(moved, velocities, seconds));
+        let is_placed = placed.is_some();
         self.own_move = moved;
         if is_placed && moved.length() > MAX_WALKING_MOVE {
             ride.look_for_boat();
         }
         let Some((deck, node)) = ride.deck_mut() else { return self.turn_watch = TurnWatch::default() };
-        let Carry { shift, turn, is_jump } = deck.advance(&node, mover, last_position, is_placed);
+        let Carry { shift, rigid_shift, turn, is_jump, is_teleport } =
+            deck.advance(&node, mover, last_position, is_placed);
 
         // It is there already if it is the deck's child, or a script has put it there along with the deck.
         let is_child = node.is_ancestor_of(&*character) && !character.is_set_as_top_level();
-        let has_come_along =
-            is_child || (is_placed && (is_jump || moved.distance(shift) < 0.5 * moved.length()));
+        let has_come_along = is_child
+            || placed.is_some_and(|(velocities, seconds)| {
+                if passenger::may_have_walked(moved, velocities, seconds) {
+                    [shift, rigid_shift]
+                        .into_iter()
+                        .any(|shift| passenger::is_attached(moved, shift, velocities, seconds))
+                } else {
+                    is_jump || moved.distance(shift) < 0.5 * moved.length()
+                }
+            });
         self.own_move = if has_come_along { moved - shift } else { moved };
         if is_placed || is_child {
             self.turn_watch = TurnWatch::default();
@@ -64,7 +73,7 @@ impl Carrier {
         if self.own_move.length() > TELEPORT && ride.end_unless_boarded() {
             return ride.look_for_boat();
         }
-        if !(is_placed && is_jump) {
+        if !(is_placed && is_jump && has_come_along) {
             self.turn += turn;
         }
         let turn = if turns { turn } else { 0.0 };
@@ -72,9 +81,6 @@ impl Carrier {
             return;
         }
 
-        // A boat that is teleported takes its rider past anything. One that a script drives is frozen.
-        let is_teleport =
-            is_jump && shift.length() > if node.is_freeze_enabled() { TELEPORT } else { MAX_WALKING_MOVE };
         let gone = if is_teleport { shift } else { surroundings.sweep(character, transform, shift) };
         if (shift - gone).with_y(0.0).length() > MOVE_TOLERANCE.max(0.5 * shift.length()) {
             ride.hit_wall();
@@ -97,9 +103,9 @@ impl Carrier {
     }
 }
 
-fn is_placed(character: &CharacterBody3D, moved: Vec3) -> bool {
+/// The velocities at which it may have moved itself, and for how many seconds at most.
+fn own_motion(character: &CharacterBody3D) -> ([Vec3; 2], f32) {
     // A controller may run in ticks or in frames, and several frames may pass in a tick.
     let seconds = 2.0 * character.get_physics_process_delta_time().max(character.get_process_delta_time());
-    let velocities = [character.get_real_velocity().glam(), character.get_velocity().glam()];
-    passenger::is_placed(moved, velocities, seconds as f32)
+    ([character.get_real_velocity().glam(), character.get_velocity().glam()], seconds as f32)
 }

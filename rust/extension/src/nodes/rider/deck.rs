@@ -3,14 +3,16 @@
 use buoyancy_core::passenger::MOVE_TOLERANCE;
 use buoyancy_core::rider;
 use glam::{Affine3A, Mat3, Vec3};
-use godot::classes::RigidBody3D;
+use godot::classes::{RigidBody3D, StaticBody3D};
 use godot::prelude::*;
 
 use crate::engine::convert::ToGlam;
-use crate::engine::nodes::WeakNode;
+use crate::engine::nodes::{self, WeakNode};
 
 /// Metres between two ticks that no walking explains.
 pub const MAX_WALKING_MOVE: f32 = 0.3;
+/// Metres. A character that is put farther from its place on deck is no longer on that ride.
+pub const TELEPORT: f32 = 3.0;
 /// Radians in a tick that a deck's spin may leave unexplained.
 const TURN_TOLERANCE: f32 = 0.01;
 
@@ -26,6 +28,8 @@ pub struct Deck {
     pub flight: Option<f32>,
     /// In this tick, so that the physics server may not have it there yet.
     pub was_teleported: bool,
+    /// A static body that the feet are on, such as a lift or a conveyor belt, and its last pose in the deck.
+    part: Option<(WeakNode<StaticBody3D>, Affine3A)>,
 }
 
 /// What may have moved a deck.
@@ -37,14 +41,24 @@ pub enum Mover {
     Script,
 }
 
+impl Mover {
+    fn seconds(self) -> f32 {
+        if let Self::Physics(seconds) = self { seconds } else { 0.0 }
+    }
+}
+
 /// What a deck's move does to its rider.
 #[derive(Clone, Copy, Default)]
 pub struct Carry {
     pub shift: Vec3,
+    /// That of a child of the deck at the character's origin.
+    pub rigid_shift: Vec3,
     /// Radians about the vertical.
     pub turn: f32,
     /// Whether the deck was put there, and did not travel.
     pub is_jump: bool,
+    /// Whether it was put too far to have passed what lies between.
+    pub is_teleport: bool,
 }
 
 impl Deck {
@@ -59,7 +73,21 @@ impl Deck {
             velocity,
             flight: None,
             was_teleported: false,
+            part: None,
         }
+    }
+
+    /// For feet on that static part of the deck.
+    pub fn on_part(self, part: Option<Gd<StaticBody3D>>) -> Self {
+        let placed = |part: Gd<StaticBody3D>| {
+            let pose = nodes::transform_within(&part.clone().upcast(), self.node.get()?.instance_id())?;
+            Some((WeakNode::new(part), pose))
+        };
+        Self { part: part.and_then(placed), ..self }
+    }
+
+    pub fn part(&self) -> Option<Gd<StaticBody3D>> {
+        self.part.as_ref()?.0.get()
     }
 
     /// In world space.
@@ -77,10 +105,44 @@ impl Deck {
 
     /// Takes the deck's move since the last call, for a character that is at `position`. The engine's own
     /// platform motion follows the tangent, and so creeps outward in a turn.
-    pub fn advance(&mut self, node: &RigidBody3D, mover: Mover, position: Vec3, is_placed: bool) -> Carry {
+    pub fn advance(
+        &mut self,
+        node: &Gd<RigidBody3D>,
+        mover: Mover,
+        position: Vec3,
+        is_placed: bool,
+    ) -> Carry {
+        let mut carry = self.follow_body(node, mover, position, is_placed);
+        if let Some((shift, turn)) = self.follow_part(node, mover) {
+            (carry.shift, carry.turn) = (carry.shift + shift, carry.turn + turn);
+        }
+        if carry.shift.is_finite() { carry } else { Carry::default() }
+    }
+
+    /// The shift and the turn that a part adds by its own motion.
+    fn follow_part(&mut self, node: &Gd<RigidBody3D>, mover: Mover) -> Option<(Vec3, f32)> {
+        let (part, foothold) = (self.part().filter(|_| self.flight.is_none())?, self.foothold());
+        let pose = nodes::transform_within(&part.clone().upcast(), node.instance_id())?;
+        let before = std::mem::replace(&mut self.part.as_mut()?.1, pose);
+        let (local_shift, turn) =
+            if pose == before { (Vec3::ZERO, 0.0) } else { rider::carry(&before, &pose, self.foothold) };
+        let spin = part.get_constant_angular_velocity().glam();
+        let belt = part.get_constant_linear_velocity().glam()
+            + spin.cross(foothold - part.get_global_position().glam());
+        let shift = self.pose.transform_vector3(local_shift) + belt * mover.seconds();
+        self.foothold += self.pose.matrix3.inverse() * shift;
+        Some((shift, turn * self.pose.matrix3.y_axis.normalize_or_zero().y + spin.y * mover.seconds()))
+    }
+
+    fn follow_body(
+        &mut self,
+        node: &Gd<RigidBody3D>,
+        mover: Mover,
+        position: Vec3,
+        is_placed: bool,
+    ) -> Carry {
         let (foothold, pose) = (self.foothold(), node.get_global_transform().glam());
-        let before = std::mem::replace(&mut self.pose, pose);
-        let seconds = if let Mover::Physics(seconds) = mover { seconds } else { 0.0 };
+        let (before, seconds) = (std::mem::replace(&mut self.pose, pose), mover.seconds());
         if pose == before {
             self.was_teleported = false;
             self.note_velocity(Vec3::ZERO, seconds);
@@ -98,7 +160,11 @@ impl Deck {
             travel = if is_jump { expected } else { shift };
         }
         self.note_velocity(travel, seconds);
-        self.was_teleported = mover == Mover::Script && shift.length() > MAX_WALKING_MOVE;
+        // A boat that a script drives is frozen, and may be fast.
+        let is_teleport =
+            is_jump && shift.length() > if node.is_freeze_enabled() { TELEPORT } else { MAX_WALKING_MOVE };
+        self.was_teleported = mover == Mover::Script && is_teleport;
+        let rigid_shift = if is_placed { rider::carry(&before, &pose, position).0 } else { shift };
 
         if self.flight.is_some() {
             // In the air, the rider keeps the deck's heading and place but not its heaving.
@@ -107,7 +173,7 @@ impl Deck {
             let arm = position - foothold;
             shift += Mat3::from_rotation_y(turn) * arm - arm;
         }
-        if shift.is_finite() { Carry { shift, turn, is_jump } } else { Carry::default() }
+        Carry { shift, rigid_shift, turn, is_jump, is_teleport }
     }
 
     fn note_velocity(&mut self, travel: Vec3, seconds: f32) {

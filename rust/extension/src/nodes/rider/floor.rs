@@ -1,11 +1,11 @@
 //! Finds what is under a character.
 
 use glam::Vec3;
-use godot::classes::{CharacterBody3D, PhysicsRayQueryParameters3D, RigidBody3D};
+use godot::classes::{CharacterBody3D, RigidBody3D, StaticBody3D};
 use godot::prelude::*;
 
-use crate::engine::convert::{ToEngine, ToGlam};
 use crate::nodes::body::BuoyantBody;
+use crate::world::rays::{self, Hit};
 use crate::world::static_parts::body_of;
 
 /// Metres below the feet in which the floor is looked for, if the controller says that there is one.
@@ -17,7 +17,8 @@ const MAX_STACK_COUNT: usize = 4;
 const MAX_STACK_HEIGHT: f32 = 4.0;
 
 pub enum Floor {
-    Body(Gd<RigidBody3D>),
+    /// With the static part of it that the feet are on, if they are.
+    Body(Gd<RigidBody3D>, Option<Gd<StaticBody3D>>),
     /// Anything that is no rigid body, nor part of one.
     Ground,
 }
@@ -40,15 +41,15 @@ pub fn floor_under(character: &mut Gd<CharacterBody3D>, is_on_floor: bool) -> Op
         return None;
     }
     let collider = hit.get_collider_ex().collision_index(flattest).done();
-    Some(collider.and_then(body_of).map_or(Floor::Ground, Floor::Body))
+    let part = collider.clone().and_then(|collider| collider.try_cast().ok());
+    Some(collider.and_then(body_of).map_or(Floor::Ground, |body| Floor::Body(body, part)))
 }
 
 /// The rigid body that is the first thing within `reach` metres below the feet, and the point on it.
 pub fn body_below(character: &CharacterBody3D, feet: Vec3, reach: f32) -> Option<(Gd<RigidBody3D>, Vec3)> {
     let (from, to) = (feet + Vec3::Y * FLOOR_REACH, feet - Vec3::Y * reach);
     let (mask, itself) = (character.get_collision_mask(), array![character.get_rid()]);
-    let (_, body, point) = cast_ray(character, [from, to], mask, &itself)?;
-    Some((body, point))
+    rays::cast(character, [from, to], mask, &itself).map(|hit| (hit.body, hit.point))
 }
 
 /// `floor` if it is afloat, or else the floating body that it lies on.
@@ -62,26 +63,10 @@ pub fn boat_under(floor: &Gd<RigidBody3D>, feet: Vec3) -> Option<Gd<BuoyantBody>
             return Some(boat);
         }
         let ends = [feet - Vec3::Y * 0.01, feet - Vec3::Y * MAX_STACK_HEIGHT];
-        let Some((collider, below, _)) = cast_ray(floor, ends, u32::MAX, &passed) else { break };
+        let Some(Hit { collider, body, .. }) = rays::cast(floor, ends, u32::MAX, &passed) else { break };
         passed.push(collider);
-        node = below;
+        node = body;
     }
     // A boat in mid-leap is still a boat.
     floor.clone().try_cast().ok()
-}
-
-/// The collider that the ray meets first, if it belongs to a rigid body. Also that body, and the point.
-fn cast_ray(
-    node: &Node3D,
-    [from, to]: [Vec3; 2],
-    mask: u32,
-    exclude: &Array<Rid>,
-) -> Option<(Rid, Gd<RigidBody3D>, Vec3)> {
-    let ray = PhysicsRayQueryParameters3D::create_ex(from.engine(), to.engine())
-        .collision_mask(mask)
-        .exclude(exclude)
-        .done()?;
-    let hit = node.get_world_3d()?.get_direct_space_state()?.intersect_ray(&ray);
-    let body = body_of(hit.get("collider")?.try_to().ok()?)?;
-    Some((hit.get("rid")?.try_to().ok()?, body, hit.get("position")?.try_to::<Vector3>().ok()?.glam()))
 }

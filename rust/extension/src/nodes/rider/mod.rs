@@ -255,6 +255,15 @@ impl BoatRider {
     fn stop(&mut self) {
         self.connections.drain(..).filter(ConnectHandle::is_connected).for_each(ConnectHandle::disconnect);
         World::get().into_iter().for_each(|world| self.passenger.stop(world));
+        let Some(boat) = self.announced.filter(|_| World::get().is_some()) else { return };
+        if nodes::is_being_deleted(self.to_gd().upcast()) {
+            self.announced = None;
+            let boat = Gd::<Object>::try_from_instance_id(boat).ok();
+            self.base_mut().emit_signal("left", &[boat.to_variant()]);
+        } else {
+            // By then, one that only changes its parent is back.
+            defer(&self.to_gd(), Self::announce);
+        }
     }
 
     /// Disabling the character only switches its controller off, as for a seat.

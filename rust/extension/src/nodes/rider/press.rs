@@ -92,6 +92,18 @@ pub fn walls(character: &mut Gd<CharacterBody3D>) -> Vec<Wall> {
     (0..character.get_slide_collision_count()).filter_map(wall).collect()
 }
 
+/// A controller that is switched off leaves its last contacts in the character.
+#[derive(Default)]
+pub struct ContactWatch(Option<Vec3>);
+
+impl ContactWatch {
+    /// Whether the walls differ from those of the last call.
+    pub fn are_new(&mut self, walls: &[Wall]) -> bool {
+        let point = walls.iter().find(|wall| wall.body.is_some()).map(|wall| wall.point);
+        std::mem::replace(&mut self.0, point) != point
+    }
+}
+
 /// Pushes the boats that the character walked into, and aboard, any cargo. Its `deck`, which comes with its
 /// velocity, takes the reaction, so nobody moves a boat by leaning on its own rail. Returns all those bodies.
 pub fn push(walls: &[Wall], deck: Option<(Gd<RigidBody3D>, Vec3)>, mass: f32, dt: f32) -> Vec<Rid> {

@@ -7,13 +7,13 @@
 use buoyancy_core::passenger::FallWatch;
 use buoyancy_core::rider::AIRBORNE_CARRY_TIME;
 use glam::{Vec2, Vec3};
-use godot::classes::{CharacterBody3D, Engine, RigidBody3D};
+use godot::classes::{CharacterBody3D, Engine, RigidBody3D, StaticBody3D};
 use godot::prelude::*;
 
 use super::deck::{Deck, velocity_at};
 use super::floor::{FLOOR_REACH, Floor, boat_under, body_below, floor_under};
 use super::placement::Placement;
-use super::press::{self, Wall, Weight, is_in_place};
+use super::press::{self, ContactWatch, Wall, Weight, is_in_place};
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes::WeakNode;
 use crate::engine::shapes;
@@ -59,6 +59,7 @@ pub struct Ride {
     /// The boat that a script has said that it is on.
     boarded: Option<WeakNode<BuoyantBody>>,
     weight: Weight,
+    contacts: ContactWatch,
     is_pressing: bool,
     is_standing: bool,
     /// Whether a held character was last found to be with its deck.
@@ -202,11 +203,12 @@ impl Ride {
         // A disabled body is in no space, and its contacts are old.
         let walls = if character.can_process() { press::walls(character) } else { Vec::new() };
         let deck = self.deck_node().zip(self.deck.as_ref().map(|deck| deck.velocity));
-        let pushed = if stance.may_push { press::push(&walls, deck, stance.mass, dt) } else { Vec::new() };
+        let may_push = self.contacts.are_new(&walls) && stance.may_push;
+        let pushed = if may_push { press::push(&walls, deck, stance.mass, dt) } else { Vec::new() };
 
         let falling = std::mem::replace(&mut self.falling, is_flying.then_some(speed));
         let floor = self.find_floor(character, stance, speed);
-        self.is_standing = matches!(&floor, Some(Floor::Body(body)) if self.stand(body, stance));
+        self.is_standing = matches!(&floor, Some(Floor::Body(body, part)) if self.stand(body, part, stance));
         let is_held_up = match floor {
             _ if self.is_standing => true,
             Some(_) if self.end_unless_boarded() => false,
@@ -268,18 +270,21 @@ impl Ride {
             moved.with_y(0.0).length() <= SAME_FOOTHOLD.x && moved.y.abs() <= SAME_FOOTHOLD.y
         });
         if has_stayed && self.is_standing && !stance.tick.is_refresh_for(character.instance_id()) {
-            return self.deck_node().map(Floor::Body);
+            return Some(Floor::Body(self.deck_node()?, self.deck.as_ref()?.part()));
         }
         self.found_at = None;
         let is_on_floor = character.is_on_floor();
-        let may_touch = (self.deck.is_some() || stance.is_near_boat) && speed < RISING_SPEED;
+        // One that has made the whole of this tick's fall has yet to land, however close it is.
+        let is_dropping =
+            !self.is_standing && speed < 0.0 && stance.own_move.y < 0.99 * speed * stance.tick.dt as f32;
+        let may_touch = (self.deck.is_some() || stance.is_near_boat) && speed < RISING_SPEED && !is_dropping;
         let floor = ((is_on_floor || may_touch) && character.can_process())
             .then(|| floor_under(character, is_on_floor))?;
-        floor.filter(|floor| !matches!(floor, Floor::Body(body) if !is_in_place(body)))
+        floor.filter(|floor| !matches!(floor, Floor::Body(body, _) if !is_in_place(body)))
     }
 
     /// Makes `floor` the deck, unless it has nothing to do with the boat that a script has boarded.
-    fn stand(&mut self, floor: &Gd<RigidBody3D>, stance: &Stance) -> bool {
+    fn stand(&mut self, floor: &Gd<RigidBody3D>, part: &Option<Gd<StaticBody3D>>, stance: &Stance) -> bool {
         // While it stands on the boat itself, there is nothing more to look for.
         let known = self.last_boat().filter(|boat| {
             boat.instance_id() == floor.instance_id() && !stance.tick.is_refresh_for(boat.instance_id())
@@ -288,7 +293,8 @@ impl Ride {
         if self.boarded.is_some() && boat != self.boat() {
             return false;
         }
-        let deck = Deck::new(floor, stance.feet, self.deck.as_ref().map_or(Vec3::ZERO, |deck| deck.velocity));
+        let deck = Deck::new(floor, stance.feet, self.deck.as_ref().map_or(Vec3::ZERO, |deck| deck.velocity))
+            .on_part(part.clone());
         self.found_at.get_or_insert_with(|| deck.local_foothold());
         (self.deck, self.boat, self.is_over_deck) = (Some(deck), boat.map(WeakNode::new), None);
         true
