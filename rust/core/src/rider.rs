@@ -50,8 +50,11 @@ impl Footing {
 pub fn shove(rider_mass: f32, body: &Body, arm: Vec3, direction: Vec3, speed: f32, dt: f32) -> Vec3 {
     let shared_speed = speed * rider_mass / (rider_mass + body.inertia.mass);
     let lacking = shared_speed - body.velocity_at(arm).dot(direction);
+    // Where the body turns under the push, its centre can be faster than the point that is pushed.
+    let center_lacking = shared_speed - body.linear_velocity.dot(direction);
+    let impulse = (body.mass_at(arm, direction) * lacking).min(body.inertia.mass * center_lacking);
     let hardest = PUSH_SHARE * rider_mass * body.gravity.length();
-    direction * (body.mass_at(arm, direction) * lacking / dt).min(hardest).max(0.0)
+    direction * (impulse / dt).min(hardest).max(0.0)
 }
 
 /// How far a point at `position` moves, and how many radians it turns about the vertical, when it

@@ -192,7 +192,8 @@ impl Ride {
         self.standing_up -= dt;
         self.boarded.take_if(|boat| boat.is_freed());
         self.deck.take_if(|deck| deck.node.get().is_none());
-        self.board_below(character, || stance.feet);
+        // Its controller may have had no turn yet, so it is too early to say that something holds it up.
+        let is_just_put = self.board_below(character, || stance.feet).is_some();
         if let Some(boat) = self.boat().filter(|_| self.deck.is_none()) {
             self.attach(&boat, &boat.clone().upcast(), stance.feet);
         }
@@ -213,7 +214,7 @@ impl Ride {
             _ if self.is_standing => true,
             Some(_) if self.end_unless_boarded() => false,
             None if is_flying => self.fly(character, stance, &walls),
-            _ => self.hold(character, stance, &walls),
+            _ => self.hold(character, stance, &walls) && !is_just_put,
         };
         if floor.is_some() {
             self.fall_watch.land();
