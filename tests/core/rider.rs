@@ -30,6 +30,14 @@ fn a_shove_ends_at_the_shared_speed() {
 }
 
 #[test]
+fn a_shove_adds_nothing_once_the_centre_has_the_shared_speed() {
+    let mut body = Body::new(Inertia::of_box(400.0, RAFT), GRAVITY);
+    // It rolls, so that a point above its centre stands still.
+    (body.linear_velocity, body.angular_velocity) = (Vec3::X, Vec3::Z);
+    assert_eq!(shove(80.0, &body, Vec3::Y, Vec3::X, 5.0, 1.0 / 60.0), Vec3::ZERO);
+}
+
+#[test]
 fn a_rider_moves_and_turns_with_the_deck() {
     let before = Affine3A::from_rotation_translation(Quat::from_rotation_z(0.2), Vec3::new(5.0, 0.0, 1.0));
     let turned = Quat::from_rotation_y(0.3) * Quat::from_rotation_z(0.2);

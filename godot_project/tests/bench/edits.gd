@@ -40,9 +40,9 @@ func time_raft(count):
 		var idle = (await tick_times(func(done): return done == 100))[50]
 		var mass = raft.mass
 		add_shape(raft, barrel, place.call(count + 2 * i))
-		note(
-			"edit_%d" % count, (await tick_times(func(_done): return raft.mass != mass))[-1] - idle
-		)
+		var times = await tick_times(func(_done): return raft.mass != mass)
+		note("median_%d" % count, times[floori(times.size() / 2.0)] - idle)
+		note("edit_%d" % count, times[-1] - idle)
 		add_shape(raft, barrel, place.call(count + 2 * i + 1))
 		var start = Time.get_ticks_usec()
 		raft.get_hull_volume()

@@ -137,7 +137,7 @@ func test_a_car_outlasts_its_ground_and_says_when_it_outweighs_a_raft():
 	var raft = add_hull([box(Vector3(6, 1, 6))], {mass = 900, position = Vector3(0, 0.475, 0)})
 	add_car({position = Vector3(0, 2.7, 0), can_sleep = false})
 	await seconds(2)
-	expect_message(["VehicleBody3D", "outweighs", "900 kg"])
+	expect_message(["VehicleBody3D", "outweighs", "900.0 kg"])
 	await get_tree().process_frame
 	ground.free()
 	await seconds(15)

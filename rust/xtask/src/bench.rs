@@ -25,7 +25,7 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
 /// Whole ticks over one another, then the cost of each thing.
-const ROWS: [Row; 27] = [
+const ROWS: [Row; 29] = [
     ("Four floaters on flat water, over a bare body", |t| t("floaters_flat") / t("bare")),
     ("A floater boat with thruster and rudder, over one without", |t| {
         t("motor_boat_waves") / t("boat_waves")
@@ -49,10 +49,12 @@ const ROWS: [Row; 27] = [
     ("Floaters, added bytes", |t| t("bytes_floaters") - t("bytes_bare")),
     ("The same with NodePaths of its own", |t| t("bytes_loose") - t("bytes_bare")),
     ("A hull, added bytes", |t| t("bytes_hull") - t("bytes_model")),
-    ("A barrel is added to 10: the longest tick, added ms", |t| t("edit_10")),
-    ("The same on the spot, for a query, ms", |t| t("query_10")),
-    ("A barrel is added to 500: the longest tick, added ms", |t| t("edit_500")),
-    ("The same on the spot, for a query, ms", |t| t("query_500")),
+    ("A barrel is added to 10: the median tick, added ms", |t| t("median_10")),
+    ("The longest tick, added ms", |t| t("edit_10")),
+    ("The whole hull on the spot, for a query, ms", |t| t("query_10")),
+    ("A barrel is added to 500: the median tick, added ms", |t| t("median_500")),
+    ("The longest tick, added ms", |t| t("edit_500")),
+    ("The whole hull on the spot, for a query, ms", |t| t("query_500")),
     ("A level of 200 different models: its start, ms", |t| t("level_start")),
     ("Until all have their hulls, ms", |t| t("level_done")),
 ];

@@ -24,7 +24,7 @@ mod threaded {
     use std::pin::pin;
     use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, Ordering};
-    use std::sync::mpsc::{self, RecvTimeoutError};
+    use std::sync::mpsc::{self, TryRecvError};
     use std::thread::{Builder, JoinHandle};
     use std::time::Instant;
 
@@ -52,15 +52,23 @@ mod threaded {
             });
             let _thread = Thread { handle: handle.ok(), is_dropped };
             loop {
-                let wait = self.wait_until.get().map(|end| end.saturating_duration_since(Instant::now()));
-                match receiver.recv_timeout(wait.unwrap_or_default()) {
+                match receiver.try_recv() {
                     Ok(outcome) => return outcome,
                     // The system had no thread to give.
-                    Err(RecvTimeoutError::Disconnected) => return work().await,
-                    Err(RecvTimeoutError::Timeout) => self.is_blocked.set(true),
+                    Err(TryRecvError::Disconnected) => return work().await,
+                    // It does not sleep, since a system may take milliseconds to wake it.
+                    Err(TryRecvError::Empty) if self.may_wait() => {
+                        std::hint::spin_loop();
+                        continue;
+                    }
+                    Err(TryRecvError::Empty) => self.is_blocked.set(true),
                 }
                 slices::pause().await;
             }
+        }
+
+        fn may_wait(&self) -> bool {
+            self.wait_until.get().is_some_and(|end| Instant::now() < end)
         }
     }
 

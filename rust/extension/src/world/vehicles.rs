@@ -129,7 +129,7 @@ impl Vehicle {
         if standing.mass > boat.get_mass() && !boat.is_freeze_enabled() {
             let (mass, name, light) = (body.inertia.mass, boat.get_name(), boat.get_mass());
             let text = format!(
-                "At {mass:.0} kg it outweighs \"{name}\" ({light} kg), so it presses with only {light} kg. Give that \
+                "At {mass:.0} kg it outweighs \"{name}\" ({light:.1} kg), so it presses with only that. Give that \
                  boat a mass of at least {mass:.0} kg."
             );
             let mut problems = Problems::default();
