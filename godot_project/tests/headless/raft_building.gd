@@ -58,7 +58,11 @@ func check_afloat(mass, barrels):
 	await seconds(8)
 	# The new hull is derived in real time, which a test outruns on a busy machine.
 	for i in 20:
-		if absf(_raft.position.y - freeboard(mass, barrels)) > 0.01:
+		var misses = Vector2(
+			_raft.position.y - freeboard(mass, barrels),
+			_raft.get_submerged_volume() - mass / 1000.0
+		)
+		if misses.length() > 0.005 or tilt_degrees(_raft) > 1:
 			await seconds(8)
 	check_near(_raft.get_submerged_volume(), mass / 1000.0, 0.01, "the m³ displaced")
 	check_near(_raft.position.y, freeboard(mass, barrels), 0.01, "the deck's height")
