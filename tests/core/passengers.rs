@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use approx::assert_abs_diff_eq;
-use buoyancy_core::passenger::{FallWatch, TurnWatch, is_attached, is_placed, may_have_walked};
+use buoyancy_core::passenger::{ClimbWatch, FallWatch, TurnWatch, is_attached, is_placed, may_have_walked};
 use buoyancy_core::{parking, rider};
 use glam::{Affine3A, Quat, Vec3};
 use proptest::prelude::*;
@@ -111,4 +111,16 @@ fn a_step_with_no_velocity_is_told_from_a_seat_that_a_script_keeps() {
     assert!(!may_have_walked(shift, [Vec3::Z; 2], seconds), "a controller that does set its velocity");
     assert!(is_attached(shift, shift, still, seconds));
     assert!(is_attached(shift + Vec3::Y * 4.0 * DT, shift, [Vec3::Y * 4.0; 2], seconds), "in a jump");
+}
+
+#[test]
+fn a_climb_is_told_from_bobbing_up_and_from_swimming_away() {
+    let climbs = |velocity: &dyn Fn(f32) -> Vec3| {
+        let mut watch = ClimbWatch::default();
+        let climbs = (0..30).map(|tick| watch.update(velocity(tick as f32 * DT)));
+        climbs.filter(|climb| climb.is_up && climb.is_upright && climb.is_steady).count()
+    };
+    assert_eq!(climbs(&|_| Vec3::new(0.2, 1.0, 0.0)), 29, "a ladder on a heeled boat");
+    assert_eq!(climbs(&|time| Vec3::Y * 3.0 * (-2.0 * time).exp()), 0, "bobbing up");
+    assert_eq!(climbs(&|_| Vec3::new(2.0, 1.0, 0.0)), 0, "swimming away");
 }

@@ -164,6 +164,50 @@ func test_a_swimmer_who_climbs_the_side_is_carried():
 	check_near(aboard(climber).z, 0.0, 0.15, "its place along the side")
 
 
+func test_a_ladder_that_is_not_touched_carries_up_and_down_through_the_water():
+	add_level()
+	add_shape(add_barge(), box(Vector3(0.2, 4, 8)), Vector3(2.9, 0, 0))
+	_boat.axis_lock_angular_z = true
+	add_block(Vector3(1, 8, 1), Vector3(-4.2, 0, 0))
+	var climbers = [add_scripted(CLIMBER, 3.45), add_scripted(CLIMBER, -3.35)]
+	for climber in climbers:
+		made(climber, {way = Vector3.ZERO}).position.y = -1.5
+	await seconds(0.5)
+	var heard = climbers.map(record_rides)
+	for climber in climbers:
+		climber.way = Vector3.UP
+	await seconds(0.2)
+	_speed = 4.0
+	for way in [Vector3.UP, Vector3.ZERO, Vector3.DOWN, Vector3.ZERO]:
+		climbers[0].way = way
+		await seconds(1.5)
+	check_near(aboard(climbers[0]).z, 0.0, 0.1, "its place along the side")
+	climbers[0].way = Vector3.RIGHT
+	await seconds(0.1)
+	check_equal(heard[0], [["boarded", _boat], ["left", _boat]], "its signals, once it swims off")
+	check_equal(heard[1], [], "the signals of one who climbs a pile beside the boat")
+
+
+func test_a_character_is_seated_from_the_quay_however_it_gets_there():
+	add_level()
+	add_barge()
+	add_block(Vector3(2, 1, 20), Vector3(4.5, 0.5, 0))
+	var walkers = [add_walker(Vector3(4, 1, -1)), add_walker(Vector3(4, 1, 1))]
+	await seconds(1)
+	for walker in walkers:
+		walker.set_physics_process(false)
+		walker.get_child(0).disabled = true
+	var seats = [Vector3(0, DECK - 0.35, -1), Vector3(0, DECK + 0.4, 1)]
+	walkers[0].position = _boat.to_global(seats[0])
+	await (
+		create_tween().tween_property(walkers[1], "position", _boat.to_global(seats[1]), 1).finished
+	)
+	_speed = 5.0
+	await seconds(3)
+	check_near(aboard(walkers[0]), seats[0], 0.03, "the place of one whose feet are in the deck")
+	check_near(aboard(walkers[1]), seats[1], 0.03, "the place of one that a tween has seated")
+
+
 func test_a_character_that_is_put_just_above_a_fast_deck_lands_there():
 	add_level()
 	add_barge()

@@ -17,6 +17,9 @@ const MIN_STEADY_FALL: f32 = 4.0;
 /// Seconds. A controller that runs once a frame changes nothing on some ticks.
 const MAX_GAP: f32 = 0.1;
 
+/// m/s upward, from which a character is climbing or jumping.
+pub const RISING_SPEED: f32 = 0.3;
+
 /// Radians of a deck's turn that a controller must undo before that counts.
 const NOTICEABLE_TURN: f32 = 5.0 * std::f32::consts::PI / 180.0;
 
@@ -70,6 +73,35 @@ impl FallWatch {
     /// For a character that stands.
     pub fn land(&mut self) {
         self.left = 0.0;
+    }
+}
+
+/// How a character that is off its feet moves.
+#[derive(Clone, Copy, Debug)]
+pub struct Climb {
+    /// It rises.
+    pub is_up: bool,
+    /// It goes straight up or down, give or take a boat's heel.
+    pub is_upright: bool,
+    /// It keeps its speed, as on a ladder. A swimmer who bobs up does not.
+    pub is_steady: bool,
+}
+
+/// Tells climbing from swimming.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClimbWatch {
+    speed: f32,
+}
+
+impl ClimbWatch {
+    /// Takes the velocity at which the character has moved itself in this tick.
+    pub fn update(&mut self, velocity: Vec3) -> Climb {
+        let (before, speed) = (std::mem::replace(&mut self.speed, velocity.y), velocity.y.abs());
+        Climb {
+            is_up: velocity.y > RISING_SPEED,
+            is_upright: speed > RISING_SPEED && velocity.with_y(0.0).length() < 0.4 * speed,
+            is_steady: (velocity.y - before).abs() < 0.005 * speed,
+        }
     }
 }
 

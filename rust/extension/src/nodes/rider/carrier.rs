@@ -47,6 +47,8 @@ impl Carrier {
         self.own_move = moved;
         if is_placed && moved.length() > MAX_WALKING_MOVE {
             ride.look_for_boat();
+        } else if is_placed && surroundings.boats().next().is_some() {
+            ride.look_for_seat();
         }
         let Some((deck, node)) = ride.deck_mut() else { return self.turn_watch = TurnWatch::default() };
         let Carry { shift, rigid_shift, turn, is_jump, is_teleport } =

@@ -9,6 +9,7 @@ mod deck;
 mod depth;
 mod exceptions;
 mod floor;
+mod ladder;
 mod nearby;
 mod passenger;
 mod phases;
@@ -136,8 +137,8 @@ impl BoatRider {
         Self::announce(this);
     }
 
-    /// Lets go of the boat at once. The character is aboard again when it next stands on a boat, is put
-    /// just above a deck, or drops to the deck from its seat.
+    /// Lets go of the boat at once. The character is aboard again when it next stands on a boat, climbs one
+    /// or is put just above a deck. One that was seated and now falls to the deck is aboard again at once.
     #[func(gd_self)]
     fn leave(mut this: Gd<Self>) {
         if this.bind_mut().may_act("leave") {

@@ -172,6 +172,7 @@ impl Passenger {
             id: character.instance_id(),
             mass,
             feet: feet_of(character, &mut self.bounds),
+            bounds: self.bounds.unwrap_or_default(),
             own_move: self.carrier.own_move,
             water_depth,
             tick,

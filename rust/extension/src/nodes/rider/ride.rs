@@ -4,7 +4,7 @@
 //! One that stands or is held weighs on the body and moves rigidly with it, for as long as it is on or
 //! over it. One in flight only keeps pace with it, and not for long.
 
-use buoyancy_core::passenger::FallWatch;
+use buoyancy_core::passenger::{FallWatch, RISING_SPEED};
 use buoyancy_core::rider::AIRBORNE_CARRY_TIME;
 use glam::{Vec2, Vec3};
 use godot::classes::{CharacterBody3D, Engine, RigidBody3D, StaticBody3D};
@@ -12,6 +12,7 @@ use godot::prelude::*;
 
 use super::deck::{Deck, velocity_at};
 use super::floor::{FLOOR_REACH, Floor, boat_under, body_below, floor_under};
+use super::ladder::Ladder;
 use super::placement::Placement;
 use super::press::{self, ContactWatch, Wall, Weight, is_in_place};
 use crate::engine::convert::{ToEngine, ToGlam};
@@ -30,8 +31,8 @@ const BOARDING_HEIGHT: f32 = 2.5;
 const MAX_HELD_HEIGHT: f32 = 100.0;
 /// Metres outside a boat's shapes that a character can be held, as on a ladder over the side.
 const MAX_OVERHANG: f32 = 0.75;
-/// m/s upward, from which a character is climbing or jumping.
-const RISING_SPEED: f32 = 0.3;
+/// Metres that the feet of a character that is put on a seat may lie below the deck.
+const MAX_SUNK: f32 = 0.5;
 /// Seconds after `leave` in which a character that drops from its seat is aboard again.
 const STANDING_UP_TIME: f32 = 0.25;
 
@@ -42,6 +43,8 @@ pub struct Stance {
     pub mass: f32,
     /// In world space.
     pub feet: Vec3,
+    /// Around its shapes, in its own space.
+    pub bounds: Aabb,
     /// Metres that it has moved by itself.
     pub own_move: Vec3,
     pub water_depth: f32,
@@ -65,12 +68,15 @@ pub struct Ride {
     /// Whether a held character was last found to be with its deck.
     is_over_deck: Option<bool>,
     fall_watch: FallWatch,
+    ladder: Ladder,
     /// Its upward speed on the last tick, if it was in flight.
     falling: Option<f32>,
     /// The point of the deck, in its own space, at which a query last found it under the feet.
     found_at: Option<Vec3>,
     /// Whether it has been put somewhere since the last look for a boat below.
     is_newly_placed: bool,
+    /// Whether it has not stood anywhere since a script called `leave`.
+    has_left: bool,
     /// The tick in which it left the tree, until it has been back for one.
     absent_since: Option<u64>,
     /// What is left of [`STANDING_UP_TIME`].
@@ -130,7 +136,7 @@ impl Ride {
     pub fn leave(&mut self) {
         let was_held = !self.is_standing && self.deck.as_ref().is_some_and(|deck| deck.flight.is_none());
         self.standing_up = if was_held { STANDING_UP_TIME } else { 0.0 };
-        (self.deck, self.boarded) = (None, None);
+        (self.deck, self.boarded, self.has_left) = (None, None, true);
     }
 
     /// Returns whether the ride has ended.
@@ -161,6 +167,11 @@ impl Ride {
         (self.is_newly_placed, self.is_over_deck) = (true, None);
     }
 
+    /// For a character that a script moves a little at a time, as a tween takes it from the quay to a seat.
+    pub fn look_for_seat(&mut self) {
+        self.is_newly_placed |= self.deck.is_none() && !self.has_left;
+    }
+
     /// Boards the boat under a character that has just been put there. Returns that deck's velocity.
     pub fn board_below(&mut self, character: &CharacterBody3D, feet: impl FnOnce() -> Vec3) -> Option<Vec3> {
         if !std::mem::take(&mut self.is_newly_placed) || self.deck_node().is_some() || self.boarded.is_some()
@@ -172,8 +183,8 @@ impl Ride {
             self.attach(&boat, &boat.clone().upcast(), feet);
             return None;
         }
-        let (body, point) =
-            body_below(character, feet, BOARDING_HEIGHT).filter(|(body, _)| is_in_place(body))?;
+        let (body, point) = body_below(character, feet + Vec3::Y * MAX_SUNK, BOARDING_HEIGHT + MAX_SUNK)
+            .filter(|(body, _)| is_in_place(body))?;
         self.attach(&boat_under(&body, point)?, &body, point);
         self.deck.as_ref().map(|deck| deck.velocity)
     }
@@ -218,7 +229,7 @@ impl Ride {
         };
         if floor.is_some() {
             self.fall_watch.land();
-            self.falling = None;
+            (self.falling, self.has_left) = (None, false);
         }
         match self.deck_node().filter(|_| is_held_up) {
             Some(deck) => {
@@ -304,8 +315,7 @@ impl Ride {
     /// Returns whether the deck bears the character.
     fn hold(&mut self, character: &CharacterBody3D, stance: &Stance, walls: &[Wall]) -> bool {
         let climb = stance.own_move.y / stance.tick.dt as f32;
-        let boat_at_hand = walls.iter().find_map(|wall| wall.body.clone()?.try_cast::<BuoyantBody>().ok());
-        let climbed = boat_at_hand.filter(|_| climb > RISING_SPEED);
+        let climbed = self.ladder.boat_climbed(character, stance, walls, self.deck.is_some());
         if let Some(boat) = climbed.as_ref().filter(|_| self.deck.is_none()) {
             self.attach(boat, &boat.clone().upcast(), stance.feet);
         }
