@@ -25,8 +25,9 @@ const MIN_FRAMES: u64 = 3;
 /// Looks that must find it in one place. Two could catch a swing on its way up and on its way down.
 const MIN_LOOKS: u8 = 3;
 
+/// Records are boxed because the map makes room for eleven at a time, and most bodies have one piece.
 #[derive(Default)]
-pub(super) struct PieceWatch(BTreeMap<PieceId, Record>);
+pub(super) struct PieceWatch(BTreeMap<PieceId, Box<Record>>);
 
 struct Record {
     /// The piece as the hull has it, with its key. `None` if it is left out.
@@ -60,10 +61,8 @@ impl PieceWatch {
         let since = Moment::now();
         let record = |piece: &Piece| {
             let key = piece.key(revisions);
-            (
-                piece.id,
-                Record { held: Some((piece.clone(), key)), seen: Some(key), since, looks: 0, changes: 0 },
-            )
+            let held = Some((piece.clone(), key));
+            (piece.id, Box::new(Record { held, seen: Some(key), since, looks: 0, changes: 0 }))
         };
         Self(source.pieces.iter().map(record).collect())
     }
@@ -87,8 +86,8 @@ impl PieceWatch {
         let at_once = source.is_quick();
         let mut absent = std::mem::take(&mut self.0);
         for (index, piece) in source.pieces.iter().enumerate() {
-            let new = Record { held: None, seen: None, since: now, looks: 0, changes: 0 };
-            let record = self.0.entry(piece.id).or_insert(absent.remove(&piece.id).unwrap_or(new));
+            let new = || Box::new(Record { held: None, seen: None, since: now, looks: 0, changes: 0 });
+            let record = self.0.entry(piece.id).or_insert(absent.remove(&piece.id).unwrap_or_else(new));
             has_changed |= record.see(Some((piece, piece.key(revisions))), now, at_once);
             pace(index).await;
         }
