@@ -4,6 +4,12 @@ extends "../support/case.gd"
 const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
 
 
+## Godot frees a worker's physics bodies on the next tick, and reports a leak if it quits first.
+func tear_down():
+	await ticks(1)
+	await super()
+
+
 ## Runs `work` on a thread, and `meanwhile` on every tick until that ends.
 func on_worker(work, meanwhile = func(): pass):
 	var thread = Thread.new()
