@@ -9,7 +9,6 @@ const CAMERA_RATE: float = 6.0
 @export var boat: BuoyantBody
 @export var outboard: Node3D
 @export var thruster: BoatThruster
-@export var wash: CPUParticles3D
 
 @onready var _camera: Camera3D = $Camera
 @onready var _gauges: Label = $Gauges
@@ -19,7 +18,6 @@ const CAMERA_RATE: float = 6.0
 func _physics_process(delta: float) -> void:
 	thruster.throttle = Input.get_axis("move_back", "move_forward")
 	outboard.rotation.y = FULL_LOCK * Input.get_axis("move_left", "move_right")
-	wash.emitting = thruster.get_force().length() > 0.2 * boat.mass
 	_gauges.text = "%s\nSpeed  %.1f m/s" % [_instructions, boat.get_forward_speed()]
 
 	var behind: Vector3 = boat.position + CAMERA_OFFSET.rotated(Vector3.UP, boat.rotation.y)

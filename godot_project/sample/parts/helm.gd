@@ -4,13 +4,10 @@ extends Usable
 ## Radians to either side, and radians a second.
 const FULL_LOCK: float = 0.4
 const STEERING_RATE: float = 1.2
-## Newtons above which the propeller throws spray.
-const WASH_THRUST: float = 250.0
 
 ## Turns about Y, with the thruster inside it.
 @export var outboard: Node3D
 @export var thruster: BoatThruster
-@export var wash: CPUParticles3D
 @export var mooring: Mooring
 ## Where the driver gets up, clear of the seat.
 @export var standing_place: Node3D
@@ -22,7 +19,6 @@ func _physics_process(delta: float) -> void:
 		input.x = Input.get_axis("move_left", "move_right")
 		input.y = Input.get_axis("move_back", "move_forward")
 	thruster.throttle = input.y
-	wash.emitting = thruster.get_force().length() > WASH_THRUST
 	outboard.rotation.y = move_toward(
 		outboard.rotation.y, input.x * FULL_LOCK, STEERING_RATE * delta
 	)

@@ -219,3 +219,35 @@ pub const PUSH_SHARE: f32 = 0.5;
 /// Chosen to even out an ocean whose frames are not in step with the ticks. More hides rougher
 /// heights, but the speed then lags behind short waves.
 pub const RISE_SMOOTHING_TIME: f32 = 0.02;
+
+// Wakes and spray.
+
+/// The steepest slope of a wave in a wake or a ripple.
+///
+/// Chosen below the 0.44 at which any wave breaks, since a hull's waves spill sooner, and since two of
+/// them add up on the wedge's edge. More gives fast boats higher waves. `wakes.gdshaderinc` repeats it.
+pub const MAX_WAKE_SLOPE: f32 = 0.25;
+
+/// Where a wake's short waves fade out, as their wavenumber across the course times the beam.
+///
+/// Chosen so that none is shorter than about half the beam, which the drawn surface can still show.
+/// `wakes.gdshaderinc` repeats it.
+pub const SHORTEST_WAKE_WAVES: Range<f32> = 6.0..12.0;
+
+/// The Froude numbers, speed / √(g length), over which a wake sets in.
+///
+/// Chosen so that boats which only drift or rock make none, and so cannot keep one another awake.
+pub const WAKE_FROUDE_NUMBERS: Range<f32> = 0.03..0.1;
+
+/// m/s over which a hull's trail turns white. Beating air into water takes a certain speed, whatever the
+/// hull's size, so a duck leaves none. Chosen by eye.
+pub const FOAM_SPEEDS: Range<f32> = 1.0..12.0;
+
+/// The same for the speed that a propeller adds to its jet. Chosen by eye.
+pub const WASH_SPEEDS: Range<f32> = 0.3..6.0;
+
+/// m/s of a wet edge over which its sheet of water breaks into spray. Chosen by eye.
+pub const SPRAY_SPEEDS: Range<f32> = 1.0..3.0;
+
+/// The depth of a falling body's crater, over its speed and the root of its radius, in s/√m. Chosen by eye.
+pub const CRATER_DEPTH: f32 = 0.07;

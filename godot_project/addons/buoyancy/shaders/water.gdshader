@@ -1,49 +1,38 @@
-// The built-in look of a BuoyancyWater. To adjust it, give the water a ShaderMaterial with this
-// shader; to change it, start from a copy.
+// The built-in look of a BuoyancyWater. To change it, start from a copy, and give the include
+// below its full path.
 shader_type spatial;
 render_mode cull_disabled, depth_draw_always, skip_vertex_transform;
 
+#define BUOYANCY_SHADING
 #include "waves.gdshaderinc"
 
-// Metres of water that hide two thirds of what lies behind them.
-uniform float clarity : hint_range(0.1, 20.0) = 1.6;
+// Above 0, it takes the place of the water's own clarity.
+uniform float clarity : hint_range(0.0, 20.0) = 0.0;
 uniform float ripple_strength : hint_range(0.0, 2.0) = 1.0;
+// Times the water's own foam.
 uniform float foam_strength : hint_range(0.0, 2.0) = 1.0;
 uniform sampler2D screen_color : hint_screen_texture, filter_linear, repeat_disable;
 uniform sampler2D screen_depth : hint_depth_texture, filter_nearest, repeat_disable;
 
-// Turns and enlarges by whole numbers, so that every octave repeats when the first does.
-const mat2 NEXT_OCTAVE = mat2(vec2(2.0, 1.0), vec2(-1.0, 2.0));
+const vec3 FOAM_COLOR = vec3(0.86, 0.9, 0.92);
+// Water's index of refraction.
+const float REFRACTION = 1.333;
 
 varying vec2 rest;
 varying vec3 world;
+// From `fragment` to `light`. x: the mean square of the slopes within the pixel. y: how white it
+// is. z: how much light comes through its crest. w: 1 if it is seen from below.
+varying vec4 surface;
 
-// A vector in -1..1 for each point of a lattice that repeats after 256.
-vec2 scatter(vec2 cell) {
-	uvec2 wrapped = uvec2(ivec2(cell) & ivec2(255));
-	uint bits = (wrapped.x + (wrapped.y << 8u) + 1u) * 2654435761u;
-	bits = (bits ^ (bits >> 15u)) * 2246822519u;
-	bits ^= bits >> 13u;
-	return vec2(float(bits & 65535u), float(bits >> 16u)) / 32767.5 - 1.0;
-}
-
-// Two channels of smooth noise.
-vec2 noise(vec2 point) {
-	vec2 cell = floor(point);
-	vec2 blend = smoothstep(0.0, 1.0, point - cell);
-	vec2 near = mix(scatter(cell), scatter(cell + vec2(1.0, 0.0)), blend.x);
-	vec2 far = mix(scatter(cell + vec2(0.0, 1.0)), scatter(cell + vec2(1.0, 1.0)), blend.x);
-	return mix(near, far, blend.y);
+float fifth_power(float value) {
+	return value * value * value * value * value;
 }
 
 // The view-space position of whatever is drawn behind the water at `uv`.
 vec3 behind(vec2 uv, mat4 unproject) {
-	vec3 clip = vec3(uv * 2.0 - 1.0, textureLod(screen_depth, uv, 0.0).r);
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	clip.z = clip.z * 2.0 - 1.0;
-#endif
-	vec4 view = unproject * vec4(clip, 1.0);
-	return view.xyz / view.w;
+	float depth = textureLod(screen_depth, uv, 0.0).r;
+	// Nothing can be on the lens, so that means an empty texture, which counts as deep water.
+	return buoyancy_unproject(uv, depth < 1.0 ? depth : 0.0, unproject);
 }
 
 void vertex() {
@@ -55,70 +44,117 @@ void vertex() {
 }
 
 void fragment() {
-	float pixel = max(length(dFdx(rest)), length(dFdy(rest)));
-	vec4 waves = buoyancy_normal_and_crest(rest, 1.5 * pixel);
+	vec2 footprint = vec2(length(dFdx(rest)), length(dFdy(rest)));
+	float pixel = max(footprint.x, footprint.y);
+	// Textures are filtered along the view, and so stay sharper at a low angle.
+	float texel = max(min(footprint.x, footprint.y), 0.3 * pixel);
+	float sight = clarity > 0.0 ? clarity : buoyancy_clarity;
+	vec3 eye = INV_VIEW_MATRIX[3].xyz;
+	vec3 ray = -(mat3(INV_VIEW_MATRIX) * VIEW);
+	float range = length(VERTEX);
 
-	// Ripples are too small to feel. Far away they blur into roughness.
-	vec2 point = (rest - buoyancy_center.xz + buoyancy_ripples.xy) * 0.5;
-	vec2 flow = vec2(0.25, 0.0) * buoyancy_ripples.z;
-	vec2 slope = vec2(0.0);
-	float froth = 0.0;
-	float cells_per_pixel = 0.5 * pixel;
-	for (int octave = 0; octave < 5; octave++) {
-		vec2 value = noise(point + flow) * (1.0 - smoothstep(0.3, 1.0, cells_per_pixel));
-		slope += value * (octave < 4 ? 0.055 : 0.03);
-		froth += (abs(value.x) - 0.3 * (1.0 - smoothstep(0.3, 1.0, cells_per_pixel))) * 0.6;
-		point = NEXT_OCTAVE * point;
-		flow = vec2(-flow.x - flow.y, flow.x - flow.y);
-		cells_per_pixel *= 2.236;
-	}
-	vec3 normal = normalize(waves.xyz + vec3(slope.x, 0.0, slope.y) * ripple_strength);
-	NORMAL = mat3(VIEW_MATRIX) * (FRONT_FACING ? normal : -normal);
-	// A facet that faces away would mirror the ground, where real water mirrors more water.
-	NORMAL = normalize(NORMAL + VIEW * max(0.12 - dot(NORMAL, VIEW), 0.0));
+	BuoyancySea sea = buoyancy_sea(rest, 1.5 * pixel);
+	BuoyancyFineWaves fine = buoyancy_fine(rest, texel);
+	vec4 wake = buoyancy_wake(world.xz, 1.5 * pixel);
+	// Gusts roughen the water in patches.
+	float gust = buoyancy_pattern((rest - buoyancy_center.xz + buoyancy_ripples.xy + buoyancy_ripples.z) / 256.0).g;
+	float roughening = ripple_strength * (1.0 + 0.14 * gust);
+	vec2 slope = wake.yz + fine.slope * roughening;
+	vec3 normal = buoyancy_tilt(sea.normal, slope);
+	float blur = fine.blur * roughening * roughening + buoyancy_wind.z * buoyancy_wind.z * max(1.0 - sea.crests_shown, 0.0);
 
 	vec3 floor_point = behind(SCREEN_UV, INV_PROJECTION_MATRIX);
+	vec3 floor_world = (INV_VIEW_MATRIX * vec4(floor_point, 1.0)).xyz;
+	vec3 floor_normal = buoyancy_normal_of(floor_world, eye);
 	float thickness = distance(floor_point, VERTEX);
-	vec2 bent_uv = SCREEN_UV + slope * min(thickness, 1.0) * 0.5 / max(-VERTEX.z, 2.0);
+	vec2 bent_uv = SCREEN_UV + slope * min(thickness, 1.0) * 0.25 / max(-VERTEX.z, 2.0);
 	vec3 bent_point = behind(bent_uv, INV_PROJECTION_MATRIX);
-	bool is_hidden = bent_point.z > VERTEX.z;
-	vec3 seen = textureLod(screen_color, is_hidden ? SCREEN_UV : bent_uv, 0.0).rgb;
-	float path = is_hidden ? thickness : distance(bent_point, VERTEX);
-	if (!FRONT_FACING) {
-		path = length(VERTEX) * 0.3;
+	if (bent_point.z > VERTEX.z) {
+		bent_uv = SCREEN_UV;
+		bent_point = floor_point;
 	}
-	// Red is absorbed first. Empty sky at the far plane counts as deep water.
-	vec3 tint = buoyancy_color / max(max(buoyancy_color.r, buoyancy_color.g), max(buoyancy_color.b, 0.001));
-	vec3 passed = exp(-(path + 0.25 + 0.02 * length(VERTEX)) / clarity * mix(vec3(2.0), vec3(0.8), tint));
+	vec3 seen = buoyancy_from_engine(textureLod(screen_color, bent_uv, 0.0).rgb);
 
-	float crest = smoothstep(0.2, 0.42, waves.w + 0.13 * froth);
-	float shore = 1.0 - smoothstep(0.0, 0.14, thickness + 0.12 * froth);
-	float foam = clamp((crest * (0.7 - froth) + 0.5 * shore) * foam_strength, 0.0, 1.0);
-	// Light scatters out through the thin water of a crest.
-	vec3 deep = buoyancy_color * (1.0 + vec3(1.0, 2.6, 1.8) * clamp(waves.w, -0.15, 0.5));
-	float mirror = pow(1.0 - clamp(dot(NORMAL, VIEW), 0.0, 1.0), 5.0);
+	// Listed waves have no wind to whiten them, and do so where they come near to folding.
+	float folding = 0.7 * smoothstep(0.4, 0.8, 1.0 - sea.normal.y);
+	float shore = 0.6 * (1.0 - smoothstep(0.0, 0.2, thickness));
+	float bubbles = (buoyancy_whitecaps(rest, sea, fine) + folding + wake.w + shore) * buoyancy_foam * foam_strength;
+	float foam = buoyancy_foam_cover(bubbles, rest, texel);
 
-	ALBEDO = mix(deep * (1.0 - passed), vec3(0.85, 0.9, 0.92), foam);
-	EMISSION = seen * passed * (1.0 - foam) * (1.0 - mirror);
-	ROUGHNESS = mix(0.06 + 0.2 * smoothstep(0.05, 2.0, pixel), 0.7, foam);
-	SPECULAR = 0.35;
-	// Last, since the derivatives above need every pixel of a quad.
-	if (buoyancy_is_inside_hull(world)) {
+	// A sliver of the far mesh can show its back to a camera that is well above it.
+	bool is_below = !FRONT_FACING && eye.y < world.y + 3.0 * buoyancy_wind.z * range * step(range, 60.0 * sight) + 0.5;
+	vec3 albedo;
+	vec3 emission;
+	if (is_below) {
+		// The sky shows only through a window overhead. Beyond it the surface mirrors the depths.
+		float facing = clamp(dot(normal, ray), 0.0, 1.0);
+		float leaving = 1.0 - REFRACTION * REFRACTION * (1.0 - facing * facing);
+		float window = smoothstep(-0.02 - 4.0 * blur, 0.3, leaving) * (1.0 - foam);
+		vec3 passed = buoyancy_passed(range, sight);
+		vec3 mirrored = buoyancy_haze(world, reflect(ray, normal) * vec3(1.0, 1.6, 1.0) + vec3(0.0, 0.7, 0.0), sight);
+		albedo = mix(buoyancy_haze(eye, ray, sight), mix(mirrored * (1.0 - window), 0.6 * FOAM_COLOR, foam), passed);
+		emission = seen * passed * window;
+		NORMAL = VIEW_MATRIX[1].xyz;
+		ROUGHNESS = 1.0;
+		SPECULAR = 0.0;
+	} else {
+		NORMAL = mat3(VIEW_MATRIX) * normal;
+		// A facet that faces away would mirror the ground, where real water mirrors more water. Of
+		// those within a pixel, the ones that face the camera are the ones that are seen.
+		NORMAL = normalize(NORMAL + VIEW * max(0.06 + 1.1 * sqrt(blur) - dot(NORMAL, VIEW), 0.0));
+		if (buoyancy_underwater_view) {
+			vec3 bent_world = (INV_VIEW_MATRIX * vec4(bent_point, 1.0)).xyz;
+			seen *= buoyancy_caustics(bent_world, floor_normal, length(bent_point), sight);
+		}
+		// Empty sky at the far plane counts as deep water.
+		vec3 passed = exp(-(distance(bent_point, VERTEX) + 0.25 + 0.02 * range) * buoyancy_absorption(sight));
+		// Light scatters out through the thin water of a crest, and from the bubbles under foam.
+		float crest = clamp(1.0 - sea.normal.y + 0.03 * fine.crests.x, -0.15, 0.5);
+		vec3 color = buoyancy_from_engine(buoyancy_color);
+		vec3 deep = color * (1.0 + vec3(1.0, 2.6, 1.8) * crest);
+		float milky = 0.8 * smoothstep(0.05, 1.0, bubbles);
+		deep = mix(deep, color * vec3(2.0, 4.5, 2.8) + 0.05, milky);
+		passed *= 1.0 - milky;
+		float mirror = fifth_power(1.0 - clamp(dot(NORMAL, VIEW), 0.0, 1.0));
+		albedo = mix(deep * (1.0 - passed), FOAM_COLOR, foam);
+		emission = seen * passed * (1.0 - foam) * (1.0 - mirror);
+		ROUGHNESS = mix(0.05 + 0.9 * sqrt(blur), 0.8, foam);
+		SPECULAR = 0.35;
+	}
+	ALBEDO = buoyancy_to_engine(albedo);
+	EMISSION = buoyancy_to_engine(emission);
+	surface = vec4(blur, foam, clamp(0.3 + 0.25 * (sea.crests.x + 0.5 * fine.crests.x), 0.0, 1.0), float(is_below));
+
+	// Last, since the derivatives above need every pixel of a quad. What is lost in the haze is left
+	// to the underwater view, which the Environment's fog does not reach.
+	bool is_lost = is_below && buoyancy_underwater_view && range > 7.0 * BUOYANCY_UNDERWATER_RANGE * sight;
+	if (is_lost || buoyancy_is_inside_hull(world)) {
 		discard;
 	}
 }
 
 // Water's colour comes from below its surface, so ripples make it glint but hardly shade it.
 void light() {
-	float facing = max(dot(NORMAL, LIGHT), 0.0);
-	vec3 light = LIGHT_COLOR * ATTENUATION / PI;
-	DIFFUSE_LIGHT += light * mix(max(dot(VIEW_MATRIX[1].xyz, LIGHT), 0.0), facing, 0.25);
+	float from_above = max(dot(VIEW_MATRIX[1].xyz, LIGHT), 0.0);
+	if (surface.w > 0.5) {
+		// As in underwater.gdshader, so that the two meet with no seam.
+		DIFFUSE_LIGHT += LIGHT_IS_DIRECTIONAL ? LIGHT_COLOR / PI * from_above : vec3(0.0);
+	} else {
+		float facing = max(dot(NORMAL, LIGHT), 0.0);
+		vec3 light = LIGHT_COLOR * ATTENUATION / PI;
+		float through = 1.2 * surface.z * (1.0 - surface.y) * fifth_power(clamp(0.5 - 0.5 * dot(VIEW, LIGHT), 0.0, 1.0));
+		DIFFUSE_LIGHT += light * (mix(from_above, facing, 0.3 + 0.3 * surface.y) + through);
 
-	// The GGX distribution, with Schlick's Fresnel term for water.
-	vec3 halfway = normalize(LIGHT + VIEW);
-	float width = pow(ROUGHNESS + 0.04, 4.0);
-	float off_peak = mix(1.0, width, pow(max(dot(NORMAL, halfway), 0.0), 2.0));
-	float along = max(dot(VIEW, halfway), 0.1);
-	float fresnel = 0.02 + 0.98 * pow(1.0 - along, 5.0);
-	SPECULAR_LIGHT += light * min(width / (off_peak * off_peak) * fresnel * facing / (4.0 * along * along), 8.0);
+		// Slopes are normally distributed (Beckmann), with Schlick's Fresnel term for water. A light
+		// that is straight behind the water has no halfway vector.
+		vec3 halfway = LIGHT + VIEW;
+		halfway /= max(length(halfway), 0.0001);
+		float along = clamp(dot(VIEW, halfway), 0.0, 1.0);
+		float level = max(dot(NORMAL, halfway), 0.01);
+		float spread = surface.x + 0.0003;
+		float facets = exp(min(1.0 - 1.0 / (level * level), 0.0) / spread) / (spread * level * level * level * level);
+		float fresnel = 0.02 + 0.98 * fifth_power(1.0 - along);
+		float glint = facets * fresnel * smoothstep(0.0, 0.05, facing) / (4.0 * max(dot(NORMAL, VIEW), 0.2));
+		SPECULAR_LIGHT += light * SPECULAR_AMOUNT * (1.0 - surface.y) * min(glint, 12.0);
+	}
 }

@@ -34,6 +34,11 @@ impl Solid {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
     }
 
+    /// Each triangle, as the indices of its corners.
+    pub(crate) fn corner_indices(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
     /// Whether it was derived from something open to the sky, such as a dinghy.
     pub fn is_hollow(&self) -> bool {
         self.hollow

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{BoatState, Helm, Seat, WaterClock, WaterConditions};
-use crate::water::{MAX_LISTED_WAVES, TIME, Wave};
+use crate::water::{MAX_LISTED_WAVES, TIME, Wave, WindWaves};
 
 /// The first byte of every packet. Peers talk only if theirs are equal. Saved states have a version
 /// of their own, so a change to the wire format leaves save games readable.
@@ -64,6 +64,8 @@ pub enum Entry {
     /// From a water's authority: the waves that are listed by hand. It is too long to repeat, so it
     /// must be sent reliably.
     Waves(u32, Vec<Wave>),
+    /// From a water's authority: the wind's fetch, in metres. Until one comes, it is endless.
+    Fetch(u32, f64),
 }
 
 /// What one peer tells another in one tick.
@@ -113,6 +115,7 @@ impl Entry {
             Self::Clock(_, clock) => clock.is_valid(),
             Self::Weather(_, weather) => weather.is_valid(),
             Self::Waves(_, waves) => are_valid(waves),
+            Self::Fetch(_, fetch) => WindWaves::FETCH.check(*fetch).is_ok(),
         }
     }
 }

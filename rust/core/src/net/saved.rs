@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::packet::{are_valid, decode, encode};
 use super::{DecodeError, Kinematics, WaterConditions};
-use crate::water::{TIME, Wave};
+use crate::water::{TIME, Wave, WindWaves};
 
 /// The first byte of every saved state that is written. Every earlier version stays readable.
 pub const SAVE_VERSION: u8 = 1;
@@ -18,6 +18,8 @@ pub enum Saved {
     Body(Kinematics),
     /// A water.
     Water(SavedWater),
+    /// A water whose wind has this fetch, in metres. One with an endless fetch is saved as [`Self::Water`].
+    WaterWithFetch(SavedWater, f64),
 }
 
 /// All that a water's waves follow from.
@@ -33,6 +35,15 @@ pub struct SavedWater {
     pub listed: Vec<Wave>,
 }
 
+impl SavedWater {
+    fn is_valid(&self) -> bool {
+        TIME.check(self.time).is_ok()
+            && self.sea_origin.abs().cmple(DVec2::splat(1e15)).all()
+            && self.weather.is_valid()
+            && are_valid(&self.listed)
+    }
+}
+
 impl Saved {
     /// Its bytes.
     pub fn encode(&self) -> Vec<u8> {
@@ -44,12 +55,8 @@ impl Saved {
         let saved = decode(SAVE_VERSION, bytes)?;
         let valid = match &saved {
             Self::Body(kinematics) => kinematics.is_valid(),
-            Self::Water(SavedWater { time, sea_origin, weather, listed }) => {
-                TIME.check(*time).is_ok()
-                    && sea_origin.abs().cmple(DVec2::splat(1e15)).all()
-                    && weather.is_valid()
-                    && are_valid(listed)
-            }
+            Self::Water(water) => water.is_valid(),
+            Self::WaterWithFetch(water, fetch) => water.is_valid() && WindWaves::FETCH.check(*fetch).is_ok(),
         };
         if valid { Ok(saved) } else { Err(DecodeError::OutOfRange) }
     }

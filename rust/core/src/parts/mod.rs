@@ -38,6 +38,7 @@
 pub mod assist;
 mod rudder;
 mod thruster;
+pub mod wake;
 mod weight;
 
 use std::any::Any;
@@ -48,6 +49,7 @@ use glam::{Mat3, Vec3};
 pub use assist::Assist;
 pub use rudder::Rudder;
 pub use thruster::Thruster;
+pub use wake::WakeMaker;
 pub use weight::Weight;
 
 use crate::loads::Loads;

@@ -5,6 +5,7 @@ use glam::{Mat3, Quat, Vec3};
 use super::vessel::{Drive, Situation, Step, Vessel};
 use super::workspace::Workspace;
 use crate::drag::Damping;
+use crate::parts::wake::Contact;
 use crate::water::WaterField;
 use crate::{Body, Push};
 
@@ -50,10 +51,22 @@ impl Simulation {
 
     /// One whole tick. The caller moves the water's own clock on.
     pub fn tick(&mut self, water: &mut (impl WaterField + ?Sized), dt: f32) -> Step {
+        self.tick_and_observe(water, dt, |_| {})
+    }
+
+    /// The same, and `observe` sees the vessel in the water before it moves.
+    pub fn tick_and_observe(
+        &mut self,
+        water: &mut (impl WaterField + ?Sized),
+        dt: f32,
+        observe: impl FnOnce(&Contact),
+    ) -> Step {
         let Self { vessel, body, position, may_sleep, workspace } = self;
         vessel.place_probes(body, *position, workspace);
         workspace.sample(water);
-        let step = vessel.step(body, &Situation { dt, is_held: false, may_sleep: *may_sleep }, workspace);
+        let situation = Situation { dt, is_held: false, may_sleep: *may_sleep };
+        let step = vessel.step(body, &situation, workspace);
+        observe(&vessel.contact(body, &situation, workspace));
         match step.drive {
             Drive::Push(push) => integrate(body, position, &push, step.damping, dt),
             Drive::Rest { weight_share, stop } => {

@@ -10,6 +10,7 @@ use super::sleep::{Observation, SleepState};
 use super::workspace::Workspace;
 use crate::drag::{Damping, DragPreset};
 use crate::hull::forces::HullState;
+use crate::parts::wake::Contact;
 use crate::parts::{Part, PartContext};
 use crate::spatial::Twist;
 use crate::splash::{Splash, SplashWatch};
@@ -183,6 +184,28 @@ impl Vessel {
     /// [`Situation::may_sleep`], and a velocity that includes every impulse so far.
     pub fn is_checking_rest(&self, body: &Body, work: &Workspace, dt: f32) -> bool {
         self.immersion.wet && self.sleep.is_checking(work.probes.origin, body.rotation, dt)
+    }
+
+    /// Around the points of its lift model, in its own axes.
+    pub fn extent(&self) -> &Extent {
+        &self.extent
+    }
+
+    /// For [`crate::parts::WakeMaker::update`], right after a step with the same arguments.
+    pub fn contact<'a>(&'a self, body: &'a Body, situation: &Situation, work: &'a Workspace) -> Contact<'a> {
+        let count = self.lift.points().len();
+        Contact {
+            body,
+            origin: work.probes.origin,
+            lift: &self.lift,
+            offsets: &work.probes.offsets[..count],
+            water: &work.samples.points[..count],
+            density: work.samples.density,
+            // A step at rest leaves those of another vessel.
+            jets: if self.is_resting() { &[] } else { &work.propulsion.jets },
+            is_held: situation.is_held,
+            dt: situation.dt,
+        }
     }
 
     /// One tick, in the water that `work` has sampled.

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
-use super::overlap::{Edge, sample_deepest};
+use super::overlap::{Edge, WaterLayers, sample_deepest};
 use super::{DENSITY, Water, patch};
 use crate::WaterSample;
 
@@ -109,21 +109,22 @@ impl WaterField for Water {
 #[derive(Clone, Debug)]
 pub struct Waters<I>(pub I);
 
-impl<'a, I: Iterator<Item = &'a Water> + Clone> WaterField for Waters<I> {
+impl<'a, I: Iterator<Item: WaterLayers<'a>> + Clone> WaterField for Waters<I> {
     fn sample_all(&mut self, query: &Query, samples: &mut Samples) {
         let Query { origin, offsets, extent, edge } = *query;
         let mut waters = self.0.clone();
-        let Some(first) = waters.next() else { return samples.set_dry() };
+        let Some(layers) = waters.next() else { return samples.set_dry() };
+        let first = layers.base();
         if waters.clone().next().is_none() && first.reaches(origin, -extent.radius) {
             samples.density = first.density;
             if !patch::sample(first, query, &mut samples.points) {
                 first.sample(origin, offsets, &mut samples.points);
             }
-            return;
+            return layers.add_layers(origin, offsets, &mut samples.points);
         }
 
         let Samples { points, currents, density } = samples;
-        if waters.any(|other| other.current != first.current) {
+        if waters.any(|other| other.base().current != first.current) {
             currents.resize(offsets.len(), Vec3::ZERO);
         }
         let note_current = |index: usize, water: &Water| {
@@ -137,6 +138,8 @@ impl<'a, I: Iterator<Item = &'a Water> + Clone> WaterField for Waters<I> {
     }
 
     fn is_still_within(&self, center: Vec3, radius: f32) -> bool {
-        self.0.clone().all(|water| water.is_still_within(center, radius))
+        self.0.clone().all(|water| {
+            water.base().is_still_within(center, radius) && !water.has_layers_within(center, radius)
+        })
     }
 }

@@ -222,14 +222,19 @@ fn over_waves<S: Simd, const WAVES: usize, const N: usize>(mut sums: [f32x16<S>;
     sums
 }
 
-/// Of the wave's angle at `rest`, within 1e-5: Taylor series of the half angle, then doubled.
+/// Of the wave's angle at `rest`.
 #[inline(always)]
 pub(super) fn sin_cos<S: Simd>(
     wave: &Waves<f32x16<S>>,
     phase: f32x16<S>,
     rest: [f32x16<S>; 2],
 ) -> (f32x16<S>, f32x16<S>) {
-    let turns = rest[0].mul_add(wave.turns[0], rest[1].mul_add(wave.turns[1], phase));
+    sin_cos_of_turns(rest[0].mul_add(wave.turns[0], rest[1].mul_add(wave.turns[1], phase)))
+}
+
+/// Within 1e-5: Taylor series of the half angle, then doubled.
+#[inline(always)]
+pub(super) fn sin_cos_of_turns<S: Simd>(turns: f32x16<S>) -> (f32x16<S>, f32x16<S>) {
     let half = (turns - turns.round_ties_even()) * (0.5 * TAU);
     let h2 = half * half;
     let sin = h2.mul_add(1.0 / 362_880.0, -1.0 / 5040.0).mul_add(h2, 1.0 / 120.0);

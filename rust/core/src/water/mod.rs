@@ -1,5 +1,9 @@
 //! Water: a level, optional bounds, a current and Gerstner waves.
 
+#[cfg(feature = "unstable")]
+pub mod appearance;
+#[cfg(feature = "unstable")]
+mod disturbances;
 mod field;
 #[cfg(feature = "unstable")]
 mod heights;
@@ -16,9 +20,16 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 #[cfg(feature = "unstable")]
+pub use disturbances::{
+    BodyId, Disturbances, DisturbedWater, FeltWater, MAX_RIPPLES, MAX_WAKES, OUTLINE_SIDES, Outline,
+    RECORD_TEXELS, Record, Ripple, RippleKind, WakeSource, Wash,
+};
+#[cfg(feature = "unstable")]
 pub use field::{Extent, Query, Samples, WaterField, Waters};
 #[cfg(feature = "unstable")]
 pub use heights::{HeightField, HeightHistory, HeightSource, RiseSpeed};
+#[cfg(feature = "unstable")]
+pub use overlap::WaterLayers;
 pub use overlap::{Edge, sample_waters};
 pub use sea::{LocalWave, MAX_SEA_WAVES, Sea};
 pub use spike::SpikeFilter;

@@ -15,6 +15,26 @@ pub enum Edge {
     Around(Vec3),
 }
 
+/// A [`Water`], and whatever has been added on top of it.
+pub trait WaterLayers<'a>: Copy {
+    /// The water itself.
+    fn base(self) -> &'a Water;
+
+    /// Adds the rest to its samples at `origin` plus each of `offsets`.
+    fn add_layers(self, _origin: Vec3, _offsets: &[Vec3], _samples: &mut [WaterSample]) {}
+
+    /// Whether the rest may move the water within `radius` of `center`.
+    fn has_layers_within(self, _center: Vec3, _radius: f32) -> bool {
+        false
+    }
+}
+
+impl<'a> WaterLayers<'a> for &'a Water {
+    fn base(self) -> &'a Water {
+        self
+    }
+}
+
 /// Samples several waters at `origin` plus each of `offsets`. A point takes the one that it is
 /// deepest in. Returns the water that holds the deepest point, if any point is in or above one.
 pub fn sample_waters<'a>(
@@ -29,13 +49,14 @@ pub fn sample_waters<'a>(
 
 /// As [`sample_waters`]. `taken` hears the index of each point that a water takes from those before it.
 pub(super) fn sample_deepest<'a>(
-    waters: impl Iterator<Item = &'a Water> + Clone,
+    layered: impl Iterator<Item = impl WaterLayers<'a>> + Clone,
     edge: Edge,
     origin: Vec3,
     offsets: &[Vec3],
     samples: &mut [WaterSample],
     mut taken: impl FnMut(usize, &Water),
 ) -> Option<&'a Water> {
+    let waters = layered.clone().map(WaterLayers::base);
     let holds_body =
         |water: &Water| matches!(edge, Edge::Around(center) if water.reaches(origin + center, 0.0));
     samples.fill(WaterSample::DRY);
@@ -43,7 +64,8 @@ pub(super) fn sample_deepest<'a>(
         return None;
     }
     let mut deepest: Option<(&Water, f32)> = None;
-    for water in waters.clone() {
+    for layers in layered {
+        let water = layers.base();
         let holds_body = holds_body(water);
         let claims = |point: Vec3| {
             water.reaches(point, 0.0)
@@ -56,6 +78,7 @@ pub(super) fn sample_deepest<'a>(
                 continue;
             }
             water.sample(origin, offsets, &mut batch[..offsets.len()]);
+            layers.add_layers(origin, offsets, &mut batch[..offsets.len()]);
             for (index, ((best, sample), &offset)) in samples.iter_mut().zip(&batch).zip(offsets).enumerate()
             {
                 if sample.depth > best.depth && claims(origin + offset) {

@@ -1,11 +1,12 @@
-//! Additions to a body's inspector.
+//! Additions to the inspectors of a body and a water.
 
 use godot::classes::text_server::AutowrapMode;
-use godot::classes::{EditorInspectorPlugin, IEditorInspectorPlugin, Label};
+use godot::classes::{CheckButton, EditorInspectorPlugin, IEditorInspectorPlugin, Label};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
 use super::readout::BuoyancyInternalReadout;
+use crate::world::World;
 
 const DAMPING_NOTE: &str = "Damping is switched as the body enters and leaves the water. Edit it under Drag.";
 
@@ -18,11 +19,14 @@ pub struct BuoyancyInspector {
 #[godot_api]
 impl IEditorInspectorPlugin for BuoyancyInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
-        object.is_some_and(|object| object.is_class("BuoyantBody"))
+        object.is_some_and(|object| object.is_class("BuoyantBody") || object.is_class("BuoyancyWater"))
     }
 
     fn parse_category(&mut self, object: Option<Gd<Object>>, category: GString) {
-        if let Some(body) =
+        if category == "BuoyancyWater" {
+            let switch = wave_preview(&self.base().callable("preview_waves"));
+            self.base_mut().add_custom_control(&switch);
+        } else if let Some(body) =
             object.and_then(|object| object.try_cast().ok()).filter(|_| category == "BuoyantBody")
         {
             self.base_mut().add_custom_control(&BuoyancyInternalReadout::create(body));
@@ -44,6 +48,24 @@ impl IEditorInspectorPlugin for BuoyancyInspector {
         }
         false
     }
+}
+
+#[godot_api]
+impl BuoyancyInspector {
+    #[func]
+    fn preview_waves(&self, is_on: bool) {
+        World::get().into_iter().for_each(|world| world.is_previewing_waves.set(is_on));
+    }
+}
+
+/// It is no property, so it changes no scene and is not in the undo history.
+fn wave_preview(on_toggled: &Callable) -> Gd<CheckButton> {
+    let mut switch = CheckButton::new_alloc();
+    switch.set_text("Preview Waves");
+    switch.set_tooltip_text("Shows all waves moving in the editor. Nothing in the scene is changed.");
+    switch.set_pressed(World::get().is_some_and(|world| world.is_previewing_waves.get()));
+    switch.connect("toggled", on_toggled);
+    switch
 }
 
 fn note(text: &str) -> Gd<Label> {

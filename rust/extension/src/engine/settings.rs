@@ -23,3 +23,16 @@ pub fn default_gravity() -> Vector3 {
 pub fn hide_from_inspector(property: &mut PropertyInfo) {
     property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::EDITOR.ord());
 }
+
+/// The project's gravity. Without any, waves would stand still, so they then take the Earth's.
+pub fn wave_gravity() -> f64 {
+    let setting = ProjectSettings::singleton().get_setting("physics/3d/default_gravity");
+    setting.try_to_relaxed::<f64>().ok().map(f64::abs).filter(|gravity| gravity.is_normal()).unwrap_or(9.8)
+}
+
+/// The ticks by which this frame is ahead of the last tick. Interpolated bodies are shown a tick behind, and
+/// what is drawn around them must be too.
+pub fn shown_ticks(node: &Node) -> f64 {
+    let interpolated = node.is_inside_tree() && node.get_tree().is_physics_interpolation_enabled();
+    Engine::singleton().get_physics_interpolation_fraction() - f64::from(u8::from(interpolated))
+}

@@ -22,7 +22,7 @@ pub struct SharedHull {
 pub struct Needs {
     /// It floats by it.
     pub lift: bool,
-    /// It takes its mass from it.
+    /// It takes its mass, or the shape of its wake, from it.
     pub volume: bool,
     /// It keeps water out of it.
     pub inside: bool,

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use buoyancy_core::hull::Columns;
+use buoyancy_core::water::Water;
 use glam::{Affine3A, Vec3};
 use godot::classes::image::Format;
-use godot::classes::{Image, RenderingServer, Texture2DArray};
+use godot::classes::{Engine, Image, RenderingServer, Texture2DArray, World3D};
 use godot::prelude::*;
 
+use super::cameras::cameras_of;
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 use crate::hull::SharedHull;
@@ -23,6 +25,19 @@ pub struct DryHulls {
     /// The columns of one hull in each layer.
     maps: Option<Gd<Texture2DArray>>,
     layers: [Option<Arc<SharedHull>>; MAX_HULLS],
+    /// For each World3D, as of that frame.
+    nearest: BTreeMap<InstanceId, Vec<PlacedHull>>,
+    frame: u64,
+}
+
+struct PlacedHull {
+    shared: Arc<SharedHull>,
+    /// From the world to shares of its bounds.
+    to_shares: Affine3A,
+    /// The ball around it.
+    center: Vec3,
+    radius: f32,
+    layer: usize,
 }
 
 /// The hulls of one frame.
@@ -47,41 +62,72 @@ impl DryHulls {
         }
     }
 
-    /// The visible hulls in the world of `water` that are nearest to its camera.
-    pub fn near(&mut self, water: &Node3D) -> NearbyHulls {
-        if self.bodies.is_empty() || !water.is_inside_tree() {
-            return NearbyHulls::default();
+    /// Those of the nearest hulls that may reach into `water`, which is that of `node`.
+    pub fn on(&mut self, node: &Node3D, water: &Water) -> NearbyHulls {
+        let mut nearby = NearbyHulls::default();
+        for hull in self.nearest(node).iter().filter(|hull| water.reaches(hull.center, hull.radius)) {
+            let row = |axis: usize| hull.to_shares.matrix3.row(axis).extend(hull.to_shares.translation[axis]);
+            nearby.rows.extend([0, 1, 2].map(|axis| Vector4::from_array(row(axis).to_array())));
+            nearby.layers.push(hull.layer as f32);
         }
-        let camera = water.get_viewport().and_then(|viewport| viewport.get_camera_3d());
-        let eye = camera.map_or(Vec3::ZERO, |camera| camera.get_global_position().glam());
-        let world = water.get_world_3d();
+        nearby.maps = self.maps.as_ref().map(|maps| maps.get_rid());
+        nearby
+    }
+
+    /// Whether a point in the world of `node` is inside one of the nearest hulls.
+    pub fn contains(&mut self, node: &Node3D, point: Vec3) -> bool {
+        self.nearest(node).iter().any(|hull| {
+            let columns = hull.shared.columns();
+            columns.contains(columns.origin + columns.size * hull.to_shares.transform_point3(point))
+        })
+    }
+
+    /// The visible hulls in the world of `node` that are nearest to any of its cameras. They are found once
+    /// in a frame, however many waters ask.
+    fn nearest(&mut self, node: &Node3D) -> &[PlacedHull] {
+        let Some(world) = node.is_inside_tree().then(|| node.get_world_3d()).flatten() else { return &[] };
+        let frame = Engine::singleton().get_process_frames();
+        if std::mem::replace(&mut self.frame, frame) != frame {
+            self.nearest.clear();
+        }
+        if !self.bodies.is_empty() && !self.nearest.contains_key(&world.instance_id()) {
+            let hulls = self.find_nearest(node, &world);
+            self.nearest.insert(world.instance_id(), hulls);
+        }
+        self.nearest.get(&world.instance_id()).map_or(&[], Vec::as_slice)
+    }
+
+    fn find_nearest(&mut self, node: &Node3D, world: &Gd<World3D>) -> Vec<PlacedHull> {
+        let eyes: Vec<Vec3> =
+            cameras_of(node).iter().map(|camera| camera.get_global_position().glam()).collect();
         let shown = |(&id, hull): (&InstanceId, &Arc<SharedHull>)| {
             let mut body = Gd::<Node3D>::try_from_instance_id(id).ok()?;
-            let is_shown = body.is_visible_in_tree() && body.get_world_3d() == world;
-            is_shown.then(|| (body.get_global_transform_interpolated().glam(), Arc::clone(hull)))
+            let is_shown = body.is_visible_in_tree() && body.get_world_3d().as_ref() == Some(world);
+            let pose = is_shown.then(|| body.get_global_transform_interpolated().glam())?;
+            let distances = eyes.iter().map(|eye| eye.distance_squared(pose.translation.into()));
+            Some((distances.fold(f32::MAX, f32::min), pose, Arc::clone(hull)))
         };
         let mut hulls: Vec<_> = self.bodies.iter().filter_map(shown).collect();
-        let distance = |pose: &Affine3A| eye.distance_squared(pose.translation.into());
-        hulls.sort_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
+        hulls.sort_by(|a, b| a.0.total_cmp(&b.0));
         hulls.truncate(MAX_HULLS);
 
-        let mut nearby = NearbyHulls::default();
-        for (pose, hull) in &hulls {
-            let Columns { origin, size, .. } = *hull.columns();
+        let place = |(_, pose, shared): &(f32, Affine3A, Arc<SharedHull>)| {
+            let Columns { origin, size, .. } = *shared.columns();
             let pose = Affine3A::from_mat3_translation(
                 nodes::without_scale(pose.matrix3.into()),
                 pose.translation.into(),
             );
-            let to_shares =
-                (pose * Affine3A::from_translation(origin) * Affine3A::from_scale(size)).inverse();
-            let row =
-                |axis: usize| to_shares.matrix3.row(axis).extend(to_shares.translation[axis]).to_array();
-            nearby.rows.extend([0, 1, 2].map(|axis| Vector4::from_array(row(axis))));
-            let layer = self.layer_of(hull, |other| hulls.iter().any(|(_, shown)| Arc::ptr_eq(shown, other)));
-            nearby.layers.push(layer as f32);
-        }
-        nearby.maps = self.maps.as_ref().map(|maps| maps.get_rid());
-        nearby
+            let from_shares = pose * Affine3A::from_translation(origin) * Affine3A::from_scale(size);
+            PlacedHull {
+                to_shares: from_shares.inverse(),
+                center: from_shares.transform_point3(Vec3::splat(0.5)),
+                radius: 0.5 * size.length(),
+                layer: self
+                    .layer_of(shared, |other| hulls.iter().any(|(_, _, shown)| Arc::ptr_eq(shown, other))),
+                shared: Arc::clone(shared),
+            }
+        };
+        hulls.iter().map(place).collect()
     }
 
     /// The layer that holds `hull`. If none does, it takes one that is empty or not `needed`.

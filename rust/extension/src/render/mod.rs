@@ -1,8 +1,23 @@
-//! Draws the water's surface.
+//! Draws the water's surface, the view from below it, and spray.
+//!
+//! It talks to the rendering server directly. A child node or a material's parameters would end
+//! up in the user's scene file.
 
+mod assets;
+mod cameras;
 mod dry_hulls;
+mod instance;
+mod look;
+mod spray;
 mod surface;
 mod surface_mesh;
+mod underwater;
+mod uniforms;
 
+pub use assets::Assets;
+pub use cameras::cameras_of;
 pub use dry_hulls::{DryHulls, NearbyHulls};
-pub use surface::{DEFAULT_COLOR, Look, Surface, SurfaceAssets, feed};
+pub use look::{CLARITY, DEFAULT_COLOR, FOAM, Look, Style};
+pub use spray::SprayView;
+pub use surface::Surface;
+pub use uniforms::Uniforms;

@@ -7,12 +7,14 @@ use godot::prelude::*;
 
 use crate::engine::convert::ToEngine;
 
-/// Metres between the vertices nearest to the camera. `waves.gdshaderinc` repeats these three.
-const FINEST_CELL: f32 = 0.25;
-/// Cells from the middle of a ring to its edge.
+/// Metres between the vertices of an even grid, unless it is larger than [`LARGEST_EVEN_GRID`].
+const EVEN_CELL: f32 = 0.25;
+/// Metres between the vertices of the ring around the camera.
+const FINEST_CELL: f32 = 0.125;
+/// Cells from the middle of a ring to its edge. `waves.gdshaderinc` repeats it.
 const RING_CELLS: i32 = 48;
 /// Each ring is twice the size of the last, and the last reaches 25 km.
-const RINGS: i32 = 12;
+const RINGS: i32 = 13;
 
 /// Metres from the middle of the rings to their edge.
 pub const REACH: f32 = FINEST_CELL * (RING_CELLS << (RINGS - 1)) as f32;
@@ -21,7 +23,7 @@ pub const LARGEST_EVEN_GRID: f32 = 64.0;
 
 /// An even grid of this size, and the size of its cells.
 pub fn even_grid(size: Vec2) -> (Gd<Mesh>, f32) {
-    let cells = (size / FINEST_CELL).ceil().clamp(Vec2::ONE, Vec2::splat(LARGEST_EVEN_GRID / FINEST_CELL));
+    let cells = (size / EVEN_CELL).ceil().clamp(Vec2::ONE, Vec2::splat(LARGEST_EVEN_GRID / EVEN_CELL));
     let mut plane = PlaneMesh::new_gd();
     plane.set_size(size.engine());
     plane.set_subdivide_width(cells.x as i32 - 1);
@@ -49,6 +51,10 @@ pub fn rings() -> Gd<Mesh> {
             }
         }
     }
+    triangle_mesh(vertices, indices)
+}
+
+pub fn triangle_mesh(vertices: Vec<Vector3>, indices: Vec<i32>) -> Gd<Mesh> {
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
     arrays.set(ArrayType::VERTEX.ord() as usize, &PackedVector3Array::from(vertices).to_variant());

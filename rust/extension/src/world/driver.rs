@@ -1,12 +1,17 @@
 //! Steps one vessel on one rigid body. [`Driver::tick`] is the whole tick.
 
+use std::sync::Arc;
+
 use buoyancy_core::Body;
 use buoyancy_core::drag::Damping;
+use buoyancy_core::hull::Hull;
 use buoyancy_core::sim::{Drive, LiftModel, Situation, Step, Vessel, Workspace};
+use buoyancy_core::water::Ripple;
 use glam::{Affine3A, Mat3, Vec3};
 use godot::classes::{PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
 
+use super::disturbing::Disturbance;
 use super::handle::{BodyKind, Handle};
 use super::parts::PartList;
 use super::reader::Reader;
@@ -34,6 +39,7 @@ pub struct Driver {
     last_origin: Option<Vec3>,
     /// Seconds since the body was last wet or rising.
     fall_time: f32,
+    was_wet: bool,
     /// Metres from the origin to the farthest point that was sampled.
     radius: f32,
     /// Whether the body is one that knows nothing of the addon, so that its node must not be changed.
@@ -65,10 +71,18 @@ impl Driver {
         // Add up all loads, and solve them together.
         let situation = self.read_situation(&work, tick.dt as f32);
         let step = self.vessel.step(&self.reader.body, &situation, &mut work);
-        world.workspace.set(Some(work));
 
         // Apply their sum, once.
         self.apply(&step, &situation);
+
+        // Disturb the water.
+        let fall = self.fall(&step);
+        if fall.is_some() || self.parts.wake().is_some() {
+            let contact = self.vessel.contact(&self.reader.body, &situation, &work);
+            let disturbance = Disturbance::of(world, self.handle.id(), self.parts.wake(), &contact, fall);
+            disturbance.apply(world, tick, &self.water, self.reader.origin, problems);
+        }
+        world.workspace.set(Some(work));
         Some(step)
     }
 
@@ -82,13 +96,14 @@ impl Driver {
         let handle = Handle::new(body);
         Self {
             vessel: Vessel::default(),
-            water: WaterLink::default(),
+            water: WaterLink::of_body(handle.id()),
             reader: Reader::new(&handle),
             writer: Writer::default(),
             parts: PartList::default(),
             steps: StepWatch::new(world, &handle.node),
             last_origin: None,
             fall_time: 0.0,
+            was_wet: false,
             radius: 0.0,
             is_guest: true,
             handle,
@@ -172,6 +187,19 @@ impl Driver {
         &self.reader.body
     }
 
+    /// Tells its wake, if it has one, the shape of a body that floats on floaters.
+    pub fn set_wake_shape(&mut self, world: &World, shape: Option<Arc<Hull>>) {
+        self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
+        if let Some(wake) = self.parts.wake() {
+            wake.lock().part.shape = shape;
+        }
+    }
+
+    /// The centre and the radius of a ball around all the points that were last sampled.
+    pub fn reach(&self) -> (Vec3, f32) {
+        (self.reader.origin, self.radius)
+    }
+
     /// Sets it at once, where a tick would only switch it.
     pub fn set_damping(&mut self, damping: Damping) {
         self.writer.set_damping(&mut self.handle, damping);
@@ -219,6 +247,13 @@ impl Driver {
     pub fn known_center_of_mass(&self) -> Option<Vec3> {
         (self.reader.knows_inertia || self.handle.custom_center_of_mass().is_some())
             .then_some(self.reader.body.center_of_mass)
+    }
+
+    /// The ripple of a body that has come down from the air in this step.
+    fn fall(&mut self, step: &Step) -> Option<Ripple> {
+        let was_wet = std::mem::replace(&mut self.was_wet, step.immersion.wet);
+        let (splash, Reader { origin, body, .. }) = (step.splash.filter(|_| !was_wet)?, &self.reader);
+        Some(Ripple::of_fall(origin + splash.offset, self.vessel.extent(), body.inertia.mass, splash.speed))
     }
 
     fn has_lift(&self) -> bool {

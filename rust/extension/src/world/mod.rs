@@ -3,6 +3,7 @@
 //! One static holds it all. Any thread may use [`hulls`]. The [`World`] belongs to the main thread,
 //! and other threads hand their work over with [`World::run`].
 
+mod disturbing;
 mod driver;
 mod floating;
 mod handle;
@@ -44,8 +45,9 @@ pub use water_link::{WaterChoice, WaterLink};
 pub use waters::{WATER_GROUP, WaterNode, WaterRegistry};
 
 use crate::engine::calls::callable;
+use crate::engine::settings::wave_gravity;
 use crate::hull::{HullCache, HullQueue};
-use crate::render::{DryHulls, SurfaceAssets};
+use crate::render::{Assets, DryHulls};
 use floating::FloatingBodies;
 use parts::PartRegistry;
 use scene::SceneWatch;
@@ -103,7 +105,9 @@ pub struct World {
     pub waters: WaterRegistry,
     pub hull_queue: HullQueue,
     pub dry_hulls: RefCell<DryHulls>,
-    pub surface_assets: SurfaceAssets,
+    pub assets: Assets,
+    /// Whether the editor shows the waves moving.
+    pub is_previewing_waves: Cell<bool>,
     parts: PartRegistry,
     /// Of the bodies that have parts but do not float.
     plain_bodies: RefCell<HashMap<InstanceId, Driver>>,
@@ -117,7 +121,9 @@ pub struct World {
     /// The last frame on which a body came into the scene or moved suddenly.
     sudden_move_frame: Cell<u64>,
     can_draw: OnceCell<bool>,
+    wave_gravity: OnceCell<f32>,
     has_warned_long_steps: Cell<bool>,
+    has_warned_many_wakes: Cell<bool>,
 }
 
 impl World {
@@ -139,6 +145,16 @@ impl World {
     /// False in a headless run.
     pub fn can_draw(&self) -> bool {
         *self.can_draw.get_or_init(|| DisplayServer::singleton().get_name() != "headless")
+    }
+
+    /// m/s², for wakes and ripples.
+    pub fn wave_gravity(&self) -> f32 {
+        *self.wave_gravity.get_or_init(|| wave_gravity() as f32)
+    }
+
+    /// Whether a `BoatWake` acts on `body`.
+    pub fn has_wake(&self, body: InstanceId) -> bool {
+        self.parts.has_wake(body)
     }
 
     /// True once, since the cause is the same for every body.

@@ -3,13 +3,14 @@
 //! A part's node and the body's vessel share one core part. So the node's setters reach it at once,
 //! and the vessel's step never has to call a node.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use buoyancy_core::Loads;
-use buoyancy_core::parts::{Part, PartContext, Propulsion};
+use buoyancy_core::parts::{Part, PartContext, Propulsion, WakeMaker};
 use buoyancy_core::sim::Vessel;
 use glam::{Affine3A, Mat3, Vec3};
 use godot::prelude::*;
@@ -82,13 +83,16 @@ pub struct Fitting {
     chain: Box<[Gd<Node3D>]>,
     /// Called with the part's owner when the body's mass has changed.
     on_new_mass: fn(InstanceId),
+    /// The same part, if it is one that disturbs the water.
+    wake: Option<SharedPart<WakeMaker>>,
 }
 
 impl Fitting {
     /// A part whose own space is the body's, in metres.
     pub fn new<P: Part>(part: &SharedPart<P>) -> Self {
+        let wake = (part as &dyn Any).downcast_ref().cloned();
         let part: Arc<Mutex<PartSlot<P>>> = Arc::clone(&part.0);
-        Self { part: SharedPart(part), chain: Box::default(), on_new_mass: |_| {} }
+        Self { part: SharedPart(part), chain: Box::default(), on_new_mass: |_| {}, wake }
     }
 
     /// A part that moves with a node inside the body.
@@ -133,6 +137,10 @@ impl Fitting {
 /// By the node that each stands for, so that the order of siblings plays no part.
 type Fittings = Rc<BTreeMap<InstanceId, Fitting>>;
 
+fn wake_among(fittings: &Fittings) -> Option<&SharedPart<WakeMaker>> {
+    fittings.values().find_map(|fitting| fitting.wake.as_ref())
+}
+
 #[derive(Default)]
 pub(super) struct PartRegistry {
     by_body: RefCell<HashMap<InstanceId, Fittings>>,
@@ -164,6 +172,10 @@ impl PartRegistry {
         left
     }
 
+    pub fn has_wake(&self, body: InstanceId) -> bool {
+        self.by_body.borrow().get(&body).is_some_and(|fittings| wake_among(fittings).is_some())
+    }
+
     pub fn note_move(&self, body: InstanceId) {
         if self.by_body.borrow().contains_key(&body) {
             self.moved.borrow_mut().insert(body);
@@ -192,6 +204,11 @@ pub(super) struct PartList {
 impl PartList {
     pub fn is_empty(&self) -> bool {
         self.fittings.is_none()
+    }
+
+    /// The first, if there are several.
+    pub fn wake(&self) -> Option<&SharedPart<WakeMaker>> {
+        self.fittings.as_ref().and_then(wake_among)
     }
 
     /// Gives the vessel the parts that the body has now.

@@ -1,11 +1,13 @@
 //! Watches over sleeping bodies, which then need no tick of their own.
 //!
 //! Being told of a tick is itself much of an awake body's cost. A sleeper gets its ticks back at once
-//! when the engine wakes it or any water changes, and is checked as often as others refresh.
+//! when the engine wakes it or any water changes. It is checked as often as others refresh, and gets them
+//! back then if a wake or a ripple is near.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use buoyancy_core::water::Water;
+use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
@@ -18,6 +20,8 @@ pub struct Sleeper {
     pub node: Gd<RigidBody3D>,
     /// The node that it has chosen as its water by path, if any.
     pub water: Option<InstanceId>,
+    /// The centre and the radius of a ball around it.
+    pub reach: (Vec3, f32),
     /// Looks for changes that send no signal, and resumes the body's ticks if it finds any.
     pub check: fn(Gd<RigidBody3D>),
 }
@@ -95,14 +99,26 @@ impl SleepingSet {
         let disturbed = self.all().filter(|sleeper| has_water_changed || !sleeper.node.is_sleeping());
         let disturbed: Vec<InstanceId> = disturbed.map(|sleeper| sleeper.node.instance_id()).collect();
         disturbed.into_iter().for_each(|body| self.remove(body));
-        Some(self.sleepers[(tick.frame % REFRESH_TICKS) as usize].values().cloned().collect())
+
+        // A wake's edge is so low that it can wait for a sleeper's turn.
+        let snapshot = world.waters.at(tick);
+        let layers: Vec<_> =
+            snapshot.entries.iter().filter(|entry| !entry.state.disturbances.is_empty()).collect();
+        let (reached, due): (Vec<_>, _) =
+            self.sleepers[(tick.frame % REFRESH_TICKS) as usize].values().cloned().partition(|sleeper| {
+                layers.iter().any(|entry| entry.state.disturbances.reach(sleeper.reach.0, sleeper.reach.1))
+            });
+        reached.iter().for_each(|sleeper| self.remove(sleeper.node.instance_id()));
+        Some(due)
     }
 
     fn waters_have_changed(&mut self, world: &World, tick: Tick) -> bool {
         let mut snapshot = world.waters.at(tick);
         let in_group = snapshot.entries.iter().filter(|entry| entry.world.is_some());
-        let mut now: Vec<Water> = in_group.map(|entry| entry.water.clone()).collect();
-        now.extend(self.named_waters.iter().filter_map(|&node| snapshot.of_node(node, &mut 0).cloned()));
+        let mut now: Vec<Water> = in_group.map(|entry| entry.state.water.clone()).collect();
+        now.extend(
+            self.named_waters.iter().filter_map(|&node| Some(snapshot.of_node(node, &mut 0)?.water.clone())),
+        );
         // Higher waves may reach a sleeper that lies above them.
         let traits =
             |water: &Water| (water.density, water.is_still(), water.sea.as_ref().map(|sea| sea.reach()));

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use buoyancy_core::WaterSample;
 use buoyancy_core::water::{
-    Edge, HeightField, HeightHistory, Query, Samples, Water, WaterField, Waters, sample_waters,
+    BodyId, Edge, HeightField, HeightHistory, Query, Samples, Water, WaterField, Waters, sample_waters,
 };
 use glam::Vec3;
 use godot::prelude::*;
@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::scripted_water::{ScriptedOcean, WaterMethods};
 use super::tick::Tick;
-use super::waters::{self, Snapshot, WATER_GROUP, WaterRegistry};
+use super::waters::{self, Entry, Snapshot, WATER_GROUP, WaterRegistry};
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 use crate::problems::Problems;
@@ -118,7 +118,11 @@ fn is_prefab(node: &Gd<Node>) -> bool {
 }
 
 #[derive(Default)]
-pub struct WaterLink(Source);
+pub struct WaterLink {
+    source: Source,
+    /// The body that does not feel its own fresh waves, or 0.
+    owner: BodyId,
+}
 
 #[derive(Default)]
 enum Source {
@@ -149,6 +153,11 @@ struct Nearby {
 }
 
 impl WaterLink {
+    /// For the water as that body feels it.
+    pub fn of_body(body: InstanceId) -> Self {
+        Self { source: Source::None, owner: body.to_i64() }
+    }
+
     /// Resolves the choice again. What is still valid keeps its state.
     pub fn refresh(&mut self, choice: &WaterChoice, owner: &Gd<Node3D>, problems: &mut Problems) {
         self.refresh_from(choice, &owner.clone().upcast(), owner, problems);
@@ -167,18 +176,19 @@ impl WaterLink {
             return self.use_group(owner);
         }
         let Some(node) = choice.resolve(holder, problems) else {
-            self.0 = Source::None;
+            self.source = Source::None;
             return;
         };
         let (id, methods) = (node.instance_id(), &choice.methods);
         if !methods.any_is_named() {
             if self.node() != Some(id) {
-                self.0 = Source::Node(id, 0);
+                self.source = Source::Node(id, 0);
             }
         } else if !methods.exist_on(&node, problems) {
-            self.0 = Source::None;
-        } else if !matches!(&self.0, Source::Scripted(old) if old.node == id && old.methods == *methods) {
-            self.0 = Source::Scripted(Box::new(Scripted {
+            self.source = Source::None;
+        } else if !matches!(&self.source, Source::Scripted(old) if old.node == id && old.methods == *methods)
+        {
+            self.source = Source::Scripted(Box::new(Scripted {
                 node: id,
                 methods: methods.clone(),
                 history: HeightHistory::default(),
@@ -198,8 +208,9 @@ impl WaterLink {
 
     fn use_group_on(&mut self, owner: &Node3D, layers: Option<u32>) {
         let world = owner.get_world_3d().map(|world| world.instance_id());
-        if !matches!(&self.0, Source::Group(nearby) if (nearby.world, nearby.layers) == (world, layers)) {
-            self.0 = Source::Group(Nearby {
+        if !matches!(&self.source, Source::Group(nearby) if (nearby.world, nearby.layers) == (world, layers))
+        {
+            self.source = Source::Group(Nearby {
                 world,
                 layers,
                 indices: SmallVec::new(),
@@ -212,24 +223,34 @@ impl WaterLink {
 
     /// Warns, for one body only, of a level that has long had no water.
     pub fn check_group(&self, registry: &WaterRegistry, tick: Tick, problems: &mut Problems) {
-        if matches!(self.0, Source::Group(_)) && registry.at(tick).should_warn_no_water() {
+        if matches!(self.source, Source::Group(_)) && registry.at(tick).should_warn_no_water() {
             problems.warn("no water", NO_WATER);
         }
     }
 
     /// Whether sampling runs a user's script.
     pub fn is_scripted(&self) -> bool {
-        matches!(self.0, Source::Scripted(_))
+        matches!(self.source, Source::Scripted(_))
     }
 
     /// The node of a water that was chosen by its path.
     pub fn node(&self) -> Option<InstanceId> {
-        if let Source::Node(node, _) = self.0 { Some(node) } else { None }
+        if let Source::Node(node, _) = self.source { Some(node) } else { None }
+    }
+
+    /// The node of the water whose surface is nearest to `place`, among those that were last sampled.
+    pub fn node_under(&self, registry: &WaterRegistry, tick: Tick, place: Vec3) -> Option<InstanceId> {
+        let Source::Group(nearby) = &self.source else { return self.node() };
+        let snapshot = registry.at(tick);
+        let entries = nearby.indices.iter().filter_map(|&index| snapshot.entries.get(index));
+        let gap = |entry: &&Entry| (entry.state.water.center.y - place.y).abs();
+        let under = entries.filter(|entry| entry.state.water.reaches(place, 0.0));
+        Some(under.min_by(|a, b| gap(a).total_cmp(&gap(b)))?.node)
     }
 
     /// Whether it follows its water without being refreshed.
     pub fn is_resolved(&self) -> bool {
-        match &self.0 {
+        match &self.source {
             Source::Group(nearby) => !nearby.indices.is_empty(),
             Source::Node(node, _) => node.lookup_validity(),
             Source::None | Source::Scripted(_) => false,
@@ -245,13 +266,15 @@ impl WaterLink {
         needs_velocity: bool,
         problems: &mut Problems,
     ) {
-        match &mut self.0 {
+        match &mut self.source {
             Source::None => samples.set_dry(),
             Source::Node(node, hint) => {
-                Waters(registry.at(tick).of_node(*node, hint).into_iter()).sample_all(&query, samples)
+                let mut snapshot = registry.at(tick);
+                let felt = snapshot.of_node(*node, hint).map(|water| water.felt_by(self.owner));
+                Waters(felt.into_iter()).sample_all(&query, samples)
             }
             Source::Group(nearby) => nearby
-                .waters(&registry.at(tick), query.origin, query.extent.radius)
+                .waters(&registry.at(tick), self.owner, query.origin, query.extent.radius)
                 .sample_all(&query, samples),
             Source::Scripted(scripted) => {
                 let Scripted { node, methods, history } = &mut **scripted;
@@ -270,10 +293,13 @@ impl WaterLink {
         center: Vec3,
         radius: f32,
     ) -> bool {
-        match &mut self.0 {
-            Source::Node(node, hint) => registry.at(tick).of_node(*node, hint).is_some_and(Water::is_still),
+        match &mut self.source {
+            Source::Node(node, hint) => registry
+                .at(tick)
+                .of_node(*node, hint)
+                .is_some_and(|state| state.water.is_still() && !state.disturbances.reach(center, radius)),
             Source::Group(nearby) => {
-                nearby.waters(&registry.at(tick), center, radius).is_still_within(center, radius)
+                nearby.waters(&registry.at(tick), self.owner, center, radius).is_still_within(center, radius)
             }
             Source::None | Source::Scripted(_) => false,
         }
@@ -282,18 +308,24 @@ impl WaterLink {
 
 impl Nearby {
     /// Those that may reach into that ball.
-    fn waters<'a>(&'a mut self, snapshot: &'a Snapshot, center: Vec3, radius: f32) -> impl WaterField {
+    fn waters<'a>(
+        &'a mut self,
+        snapshot: &'a Snapshot,
+        owner: BodyId,
+        center: Vec3,
+        radius: f32,
+    ) -> impl WaterField {
         let is_covered = self.center.distance(center) + radius <= self.radius;
         if !is_covered || self.layout != Some(snapshot.layout) {
             (self.layout, self.center, self.radius) = (Some(snapshot.layout), center, radius + SEARCH_MARGIN);
             let near = snapshot.entries.iter().enumerate().filter(|(_, entry)| {
                 entry.world == self.world
                     && self.layers.is_none_or(|layers| layers & entry.float_mask != 0)
-                    && entry.water.reaches(center, self.radius)
+                    && entry.state.water.reaches(center, self.radius)
             });
             self.indices.clear();
             self.indices.extend(near.map(|(index, _)| index));
         }
-        Waters(self.indices.iter().map(|&index| &snapshot.entries[index].water))
+        Waters(self.indices.iter().map(move |&index| snapshot.entries[index].state.felt_by(owner)))
     }
 }

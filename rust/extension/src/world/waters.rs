@@ -3,7 +3,8 @@
 use std::cell::{Cell, RefCell, RefMut};
 use std::collections::HashMap;
 
-use buoyancy_core::water::{RiseSpeed, Water};
+use buoyancy_core::water::{Disturbances, DisturbedWater, RiseSpeed, Water};
+use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -18,7 +19,10 @@ const NO_WATER_DELAY: f64 = 2.0;
 /// A class that is a water. Any other Node3D counts as a flat one at its own height.
 pub trait WaterNode {
     /// The water as of this tick.
-    fn state(&mut self) -> Water;
+    fn state(&mut self) -> DisturbedWater;
+
+    /// Its wakes and ripples as of this tick, to add to, and the current that carries them.
+    fn disturbances(&mut self) -> (&mut Disturbances, Vec3);
 
     /// The physics layers whose plain bodies float on it.
     fn float_mask(&mut self) -> u32;
@@ -52,10 +56,10 @@ impl WaterRegistry {
 
 #[derive(Clone)]
 pub struct Entry {
-    node: InstanceId,
+    pub node: InstanceId,
     /// Its World3D, if it is in the group. Other waters are found only by path.
     pub world: Option<InstanceId>,
-    pub water: Water,
+    pub state: DisturbedWater,
     pub float_mask: u32,
 }
 
@@ -83,14 +87,14 @@ struct Level {
 
 impl Snapshot {
     /// The water of any node. `hint` remembers where it was found.
-    pub fn of_node(&mut self, node: InstanceId, hint: &mut usize) -> Option<&Water> {
+    pub fn of_node(&mut self, node: InstanceId, hint: &mut usize) -> Option<&DisturbedWater> {
         if self.entries.get(*hint).is_none_or(|entry| entry.node != node) {
             *hint = self.entries.iter().position(|entry| entry.node == node).or_else(|| {
                 self.add(&Gd::try_from_instance_id(node).ok()?, None)?;
                 Some(self.entries.len() - 1)
             })?;
         }
-        Some(&self.entries[*hint].water)
+        Some(&self.entries[*hint].state)
     }
 
     /// True once for each long spell in which the group is empty.
@@ -115,7 +119,7 @@ impl Snapshot {
 
         let same = |(entry, old): (&Entry, &Entry)| {
             (entry.world, entry.float_mask) == (old.world, old.float_mask)
-                && entry.water.has_bounds_of(&old.water)
+                && entry.state.water.has_bounds_of(&old.state.water)
         };
         if self.entries.len() != self.laid_out.len() || !self.entries.iter().zip(&self.laid_out).all(same) {
             self.laid_out.clone_from(&self.entries);
@@ -125,7 +129,8 @@ impl Snapshot {
 
     fn add(&mut self, node: &Gd<Node3D>, world: Option<InstanceId>) -> Option<()> {
         let (id, Tick { frame, dt }) = (node.instance_id(), self.tick?);
-        let (mut water, float_mask) = read_with_mask(node)?;
+        let (mut state, float_mask) = read_with_mask(node)?;
+        let water = &mut state.water;
         let height = water.center.y;
         let level =
             self.levels.entry(id).or_insert(Level { height, frame, rise_speed: RiseSpeed::default() });
@@ -134,26 +139,26 @@ impl Snapshot {
             (level.height, level.frame) = (height, frame);
         }
         water.current.y += level.rise_speed.get();
-        self.entries.push(Entry { node: id, world, water, float_mask });
+        self.entries.push(Entry { node: id, world, state, float_mask });
         Some(())
     }
 }
 
 /// A node's water, without the node's own motion.
 pub fn read(node: &Gd<Node3D>) -> Option<Water> {
-    Some(read_with_mask(node)?.0)
+    Some(read_with_mask(node)?.0.water)
 }
 
-fn read_with_mask(node: &Gd<Node3D>) -> Option<(Water, u32)> {
+fn read_with_mask(node: &Gd<Node3D>) -> Option<(DisturbedWater, u32)> {
     if !node.is_inside_tree() {
         return None;
     }
-    let (water, float_mask) = match node.clone().try_dynify::<dyn WaterNode>() {
+    let (state, float_mask) = match node.clone().try_dynify::<dyn WaterNode>() {
         Ok(mut water) => {
             let mut water = water.dyn_bind_mut();
             (water.state(), water.float_mask())
         }
-        Err(plain) => (Water::flat(plain.get_global_position().y), 0),
+        Err(plain) => (Water::flat(plain.get_global_position().y).into(), 0),
     };
-    water.center.is_finite().then_some((water, float_mask))
+    state.water.center.is_finite().then_some((state, float_mask))
 }

@@ -29,6 +29,8 @@ pub struct Shape {
     has_run: bool,
     /// Whether a rider has asked about its inside, which must then be known even if nothing is drawn.
     is_inside_asked: bool,
+    /// Whether it has a `BoatWake`, which needs its shape even if it floats on floaters.
+    has_wake: bool,
 }
 
 impl Shape {
@@ -84,6 +86,7 @@ impl Shape {
 
     /// Has a running body look for edits, over this tick and the next few.
     pub fn look_again(&mut self, world: &World, settings: &Settings, problems: &mut Problems) {
+        self.has_wake = world.has_wake(settings.node.instance_id());
         let needs = self.needs(settings);
         if !std::mem::replace(&mut self.has_run, true) {
             static_parts::check(&settings.node, problems);
@@ -149,7 +152,7 @@ impl Shape {
     fn needs(&self, settings: &Settings) -> Needs {
         Needs {
             lift: settings.uses_hull(),
-            volume: settings.relative_density(&mut Problems::default()).is_some(),
+            volume: self.has_wake || settings.relative_density(&mut Problems::default()).is_some(),
             inside: self.is_inside_asked || drawing_world(&settings.node).is_some(),
         }
     }

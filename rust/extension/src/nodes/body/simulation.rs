@@ -1,5 +1,7 @@
 //! Keeps a running body's vessel in step with its settings.
 
+use std::sync::Arc;
+
 use buoyancy_core::Push;
 use buoyancy_core::floaters::{Floaters, LiftSettings};
 use buoyancy_core::sim::{Drive, LiftModel, Step};
@@ -87,7 +89,12 @@ impl Simulation {
             may_suspend && self.is_refresh_due(tick) && self.driver.needs_no_ticks(world, tick);
         if self.is_suspended {
             let (node, water) = (self.driver.node().clone().cast(), self.driver.water.node());
-            world.suspend_ticks(Sleeper { node, water, check: self.hooks.check_sleeper });
+            world.suspend_ticks(Sleeper {
+                node,
+                water,
+                reach: self.driver.reach(),
+                check: self.hooks.check_sleeper,
+            });
         }
         Some((step, self.driver.pose()))
     }
@@ -132,6 +139,7 @@ impl Simulation {
             problems.warn("gravity", text);
         }
         self.subject = shape.is_used(settings).then(|| settings.subject());
+        self.driver.set_wake_shape(world, shape.keeper.hull().map(|shared| Arc::clone(&shared.hull)));
         let has_lost_stand_in = match settings.floaters(problems) {
             Some((points, lift)) => {
                 self.floaters.learn(&settings.node, &settings.floaters);

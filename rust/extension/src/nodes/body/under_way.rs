@@ -89,7 +89,7 @@ impl BuoyantBody {
 fn flow_at(world: &World, choice: &WaterChoice, node: &Gd<Node3D>, point: Vec3) -> Vec3 {
     // The body's tick reports what is wrong with its water.
     let (mut link, mut samples, mut ignored) =
-        (WaterLink::default(), Samples::default(), Problems::default());
+        (WaterLink::of_body(node.instance_id()), Samples::default(), Problems::default());
     link.refresh(choice, node, &mut ignored);
     samples.reset(1);
     let query = (Query::point(point), &mut samples);

@@ -4,6 +4,7 @@ mod assist;
 mod mount;
 mod rudder;
 mod thruster;
+mod wake;
 
 pub use mount::fitted_to;
 pub use rudder::BoatRudder;

@@ -45,16 +45,24 @@ pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
             }
             N::INTERNAL_PROCESS => watch_warnings(self),
             N::ENTER_TREE | N::ENABLED | N::DISABLED | N::PAUSED | N::UNPAUSED if !in_editor() => {
-                on_main_thread(self, fit)
+                self.on_main_thread(fit)
             }
-            N::LOCAL_TRANSFORM_CHANGED => on_main_thread(self, |node, world| {
+            N::LOCAL_TRANSFORM_CHANGED => self.on_main_thread(|node, world| {
                 node.mount().body.iter().for_each(|body| world.note_part_moved(body.instance_id()));
             }),
-            N::EXIT_TREE => on_main_thread(self, unfit),
-            N::INTERNAL_PHYSICS_PROCESS => on_main_thread(self, |node, world| {
+            N::EXIT_TREE => self.on_main_thread(unfit),
+            N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|node, world| {
                 node.mount().body.iter().for_each(|body| world.step_plain_body(body));
             }),
             _ => {}
+        }
+    }
+
+    /// Acts at once on the main thread. On another, the action is deferred to the main thread.
+    fn on_main_thread(&mut self, act: fn(&mut Self, &World)) {
+        match World::get() {
+            Some(world) => act(self, world),
+            None => defer(&self.to_gd(), move |mut node| node.bind_mut().on_main_thread(act)),
         }
     }
 
@@ -99,7 +107,7 @@ pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
 
 #[derive(Default)]
 pub struct Mount<P> {
-    part: SharedPart<P>,
+    pub part: SharedPart<P>,
     /// While the part is fitted to it.
     body: Option<Gd<RigidBody3D>>,
     reporter: Reporter,
@@ -127,13 +135,6 @@ fn placement_in(part: &Gd<Node3D>, body: &Gd<RigidBody3D>) -> Option<Affine3A> {
         nodes::scale_of(body) * nodes::transform_within(part, body.instance_id())?;
     Some(Affine3A::from_mat3_translation(nodes::without_scale(matrix3.into()), translation.into()))
         .filter(Affine3A::is_finite)
-}
-
-fn on_main_thread<N: PartNode>(node: &mut N, act: fn(&mut N, &World)) {
-    match World::get() {
-        Some(world) => act(node, world),
-        None => defer(&node.to_gd(), move |mut node| on_main_thread(&mut *node.bind_mut(), act)),
-    }
 }
 
 /// Fits it or takes it off, as its place and its process mode say.

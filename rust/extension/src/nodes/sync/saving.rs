@@ -16,7 +16,10 @@ pub(super) fn capture(node: Option<Gd<Node3D>>) -> Result<PackedByteArray, Strin
     let node = node.filter(|node| node.is_inside_tree()).ok_or(WRONG_NODE)?;
     let saved = godot::classes::match_class! { node,
         body @ BuoyantBody => Saved::Body(read_kinematics(&body)),
-        mut water @ BuoyancyWater => Saved::Water(water.bind_mut().save()),
+        mut water @ BuoyancyWater => match water.bind_mut().save() {
+            (saved, 0.0) => Saved::Water(saved),
+            (saved, fetch) => Saved::WaterWithFetch(saved, fetch),
+        },
         _ => return Err(WRONG_NODE.into()),
     };
     Ok(saved.encode().into())
@@ -33,7 +36,8 @@ pub(super) fn restore(node: Option<Gd<Node3D>>, bytes: &[u8]) -> Result<(), Stri
             body.bind_mut().resume();
             place(&mut body.upcast(), &kinematics);
         }
-        (Saved::Water(saved), _, Ok(mut water)) => water.bind_mut().restore(&saved),
+        (Saved::Water(saved), _, Ok(mut water)) => water.bind_mut().restore(&saved, 0.0),
+        (Saved::WaterWithFetch(saved, fetch), _, Ok(mut water)) => water.bind_mut().restore(&saved, fetch),
         _ => return Err(refuse("the state is of another kind of node".into())),
     }
     Ok(())

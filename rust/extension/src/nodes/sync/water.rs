@@ -12,8 +12,11 @@ use crate::nodes::water::BuoyancyWater;
 pub(super) struct WaterShare {
     authority: i32,
     sent: Sent,
+    /// Whether its wind has ever had a fetch. Until then none is sent.
+    has_had_fetch: bool,
     clocks: Timeline<WaterClock>,
     weathers: Timeline<WaterConditions>,
+    fetches: Timeline<f64>,
     lists: Timeline<Vec<Wave>>,
 }
 
@@ -21,6 +24,7 @@ pub(super) struct WaterShare {
 struct Sent {
     clock: Outbox<WaterClock>,
     weather: Outbox<WaterConditions>,
+    fetch: Outbox<f64>,
     /// With when it was sent.
     listed: Option<(f64, Vec<Wave>)>,
 }
@@ -49,6 +53,7 @@ impl WaterShare {
             Entry::Clock(_, clock) => self.clocks.push(time, clock),
             Entry::Weather(_, weather) => self.weathers.push(time, weather),
             Entry::Waves(_, waves) => self.lists.push(time, waves),
+            Entry::Fetch(_, fetch) => self.fetches.push(time, fetch),
             _ => false,
         }
     }
@@ -56,13 +61,17 @@ impl WaterShare {
     fn send(&mut self, id: u32, water: &mut Gd<BuoyancyWater>, session: &mut Session) {
         let runs = water.can_process() && !water.get_tree().is_paused();
         let pace = if runs { Engine::singleton().get_time_scale() as f32 } else { 0.0 };
-        let (state, now, rate) = (water.bind_mut().save(), session.now, 1.0 / session.interval);
+        let ((state, fetch), now, rate) = (water.bind_mut().save(), session.now, 1.0 / session.interval);
         let clock = WaterClock::fit(self.sent.clock.last(), state.time, pace, now);
         if self.sent.clock.is_due(now, rate, &clock) {
             session.send(Address::Listeners, Entry::Clock(id, clock));
         }
         if self.sent.weather.is_due(now, rate, &state.weather) {
             session.send(Address::Listeners, Entry::Weather(id, state.weather));
+        }
+        self.has_had_fetch |= fetch > 0.0;
+        if self.has_had_fetch && self.sent.fetch.is_due(now, rate, &fetch) {
+            session.send(Address::Listeners, Entry::Fetch(id, fetch));
         }
         if self
             .sent
@@ -78,9 +87,10 @@ impl WaterShare {
     fn follow(&mut self, water: &mut Gd<BuoyancyWater>, time: f64, interval: f64) {
         self.clocks.forget_before(time);
         self.weathers.forget_before(time);
+        self.fetches.forget_before(time);
         self.lists.forget_before(time);
         let mut water = water.bind_mut();
-        let mut state = water.save();
+        let (mut state, own_fetch) = water.save();
         if let Some(((_, clock), _)) = self.clocks.around(time) {
             state.time = clock.read(time);
         }
@@ -89,6 +99,10 @@ impl WaterShare {
         }
         state.weather =
             self.weathers.blend(time, 2.0 * interval, WaterConditions::mix).unwrap_or(state.weather);
-        water.restore(&state);
+        // No fetch lies between an endless one and another.
+        let mix =
+            |&from: &f64, &to: &f64, share| if from * to == 0.0 { from } else { from + (to - from) * share };
+        let unsent = if self.weathers.newest().is_some() { 0.0 } else { own_fetch };
+        water.restore(&state, self.fetches.blend(time, 2.0 * interval, mix).unwrap_or(unsent));
     }
 }

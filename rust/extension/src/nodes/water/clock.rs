@@ -10,10 +10,12 @@ use crate::world::World;
 #[derive(Clone, Copy, Default)]
 pub struct WaveClock {
     pub seconds: f64,
+    /// The same, but never set: wakes and ripples move by this.
+    pub elapsed: f64,
     /// The last tick that has been counted, and the seconds that it added.
     frame: u64,
     pub step: f64,
-    /// Metres that the current has carried the ripples.
+    /// Metres that the current has carried the water.
     pub drift: DVec2,
 }
 
@@ -23,14 +25,18 @@ impl WaveClock {
         self.frame = Engine::singleton().get_physics_frames();
     }
 
-    /// Its reading in the present tick. If that is not counted yet, which a worker thread may not do, it
-    /// is taken to be as long as the last.
-    pub fn expected_seconds(&self) -> f64 {
-        self.seconds
-            + if Engine::singleton().get_physics_frames() == self.frame + 1 { self.step } else { 0.0 }
+    /// Seconds by which it is behind the present tick. If that is not counted yet, which a worker thread
+    /// may not do, it is taken to be as long as the last.
+    pub fn lag(&self) -> f64 {
+        if Engine::singleton().get_physics_frames() == self.frame + 1 { self.step } else { 0.0 }
     }
 
-    /// Adds the present tick of the water `node`, unless that has been done.
+    /// The drift that many seconds on.
+    pub fn drift_at(&self, seconds: f64, current: Vec3) -> DVec2 {
+        self.drift + current.xz().as_dvec2() * seconds
+    }
+
+    /// Adds the present tick of the water `node`, unless that has been done. `current` must be finite.
     pub fn count_tick(&mut self, node: &Node, current: Vec3) {
         let frame = Engine::singleton().get_physics_frames();
         if std::mem::replace(&mut self.frame, frame) == frame {
@@ -39,7 +45,7 @@ impl WaveClock {
         let world = World::get().filter(|_| !in_editor() && node.is_inside_tree() && node.can_process());
         self.step = world.map_or(0.0, |world| world.clock.tick(node).dt);
         self.seconds += self.step;
-        let drift = current.xz().as_dvec2() * self.step;
-        self.drift += if drift.is_finite() { drift } else { DVec2::ZERO };
+        self.elapsed += self.step;
+        self.drift = self.drift_at(self.step, current);
     }
 }

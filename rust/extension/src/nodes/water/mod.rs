@@ -4,26 +4,30 @@
 //! panic once two have shared one. So each query borrows it exclusively, just long enough to copy it.
 
 mod clock;
+mod drawing;
 mod shared_sea;
 mod wave_list;
 mod waves;
 
 use buoyancy_core::net::{SavedWater, WaterConditions};
-use buoyancy_core::water::{CURRENT, DENSITY, DEPTH, SIZE, TIME, Water};
+use buoyancy_core::water::{
+    CURRENT, DENSITY, DEPTH, Disturbances, DisturbedWater, Ripple, RippleKind, SIZE, TIME, Water,
+};
 use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, Material, ShaderMaterial};
+use godot::classes::{Camera3D, Engine, Material, ShaderMaterial};
 use godot::prelude::*;
 
 use crate::engine::calls::defer;
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes;
-use crate::engine::settings::in_editor;
+use crate::engine::settings::{in_editor, wave_gravity};
 use crate::problems::{Problems, Reporter, WarningWatch};
-use crate::render::{self, Look, NearbyHulls, Surface};
+use crate::render;
 use crate::world::{self, WATER_GROUP, WaterNode, World};
 use clock::WaveClock;
-use shared_sea::SharedSea;
+use drawing::Drawing;
+use shared_sea::{SharedSea, WaveSettings};
 use waves::BuoyancyWaves;
 
 /// A sea, lake or river that bodies float on, drawn as they feel it.
@@ -53,7 +57,7 @@ pub struct BuoyancyWater {
     /// their collision shapes and their mass. A [BuoyantBody] floats on any layer.
     #[export(flags_3d_physics)]
     #[var(set)]
-    float_mask: i64,
+    pub float_mask: i64,
 
     /// The extent along the node's X and Z, centred on the node. A side of 0 is endless. The bounds
     /// turn with the node about Y, and ignore its scale.
@@ -73,6 +77,23 @@ pub struct BuoyancyWater {
     #[init(val = render::DEFAULT_COLOR)]
     color: Color,
 
+    /// How far one can see into the water from above: this depth hides two thirds of what lies under it.
+    /// A harbour has about 1 m, and a lagoon 8. A camera under water sees five times as far.
+    #[export(range = (0.1, 20.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = render::CLARITY.default)]
+    clarity: f64,
+
+    /// How much foam there is: whitecaps, wakes, and the line along shores and hulls. At 1, whitecaps cover
+    /// as much of the sea as they really do in that wind.
+    #[export(range = (0.0, 3.0, 0.01, or_greater))]
+    #[init(val = render::FOAM.default)]
+    foam: f64,
+
+    /// Tints and fogs the view of any camera that is under this water, and adds caustics. It also turns on
+    /// [signal camera_submerged] and [signal camera_surfaced]. No [Environment] is changed.
+    #[export]
+    underwater_view: bool,
+
     /// Takes the place of the built-in look. A shader that includes
     /// `addons/buoyancy/shaders/waves.gdshaderinc` is fed the waves, even while the node is hidden.
     #[export]
@@ -89,7 +110,8 @@ pub struct BuoyancyWater {
     /// Its global transform as it was last read, for threads that may not read it.
     placement: Transform3D,
     sea_origin: DVec2,
-    surface: Option<Surface>,
+    disturbances: Disturbances,
+    drawing: Drawing,
     reporter: Reporter,
     warning_watch: WarningWatch,
     base: Base<Node3D>,
@@ -106,10 +128,11 @@ impl INode3D for BuoyancyWater {
             N::TRANSFORM_CHANGED => self.on_main_thread(|water, _| water.read_placement()),
             N::PAUSED | N::DISABLED => self.clock.step = 0.0,
             N::EXIT_TREE => self.share_float_mask(0),
-            N::EXIT_WORLD => self.surface = None,
+            N::EXIT_WORLD => self.drawing.leave_world(),
             N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|water, _| water.advance()),
+            N::INTERNAL_PROCESS => self.on_main_thread(Self::process_frame),
             // Frames stop coming in a pause, when the water may still be shown or hidden.
-            N::INTERNAL_PROCESS | N::VISIBILITY_CHANGED | N::READY => self.on_main_thread(Self::draw),
+            N::VISIBILITY_CHANGED | N::READY => self.on_main_thread(Self::draw),
             _ => {}
         }
     }
@@ -121,8 +144,17 @@ impl INode3D for BuoyancyWater {
 
 #[godot_api]
 impl BuoyancyWater {
+    /// Emitted when a viewport's current camera goes under this water, if [member underwater_view] is on.
+    /// A camera inside a dry hull is not under water.
+    #[signal]
+    fn camera_submerged(camera: Gd<Camera3D>);
+
+    /// Emitted when that camera comes up again, or stops being current. It is `null` if it has been freed.
+    #[signal]
+    fn camera_surfaced(camera: Option<Gd<Camera3D>>);
+
     /// Returns the world height of the surface above or below a world position. Like the other
-    /// queries it ignores the bounds; see [method is_point_submerged].
+    /// queries it includes wakes and ripples, and ignores the bounds; see [method is_point_submerged].
     #[func(gd_self)]
     fn get_water_height(mut this: Gd<Self>, position: Vector3) -> f64 {
         let water = this.bind_mut().state();
@@ -154,8 +186,26 @@ impl BuoyancyWater {
     /// Returns `true` if a world position is within the bounds and below the surface.
     #[func(gd_self)]
     fn is_point_submerged(mut this: Gd<Self>, position: Vector3) -> bool {
-        let water = this.bind_mut().state();
-        water.reaches(position.glam(), 0.0) && water.sample_at(position.glam()).is_wet()
+        let state = this.bind_mut().state();
+        state.water.reaches(position.glam(), 0.0) && state.sample_at(position.glam()).is_wet()
+    }
+
+    /// Raises a hump of water at a world position, which falls and spreads as rings. They are in the
+    /// queries, and rock bodies. `radius` is from 0.01 to 1000 m, and a negative `height` makes a hollow.
+    /// A pebble is about 0.2 and -0.05, and a cannonball 1 and -0.5. The newest 64 are kept.
+    #[func]
+    fn add_ripple(&mut self, position: Vector3, radius: f64, height: f64) {
+        let fault = Ripple::RADIUS.check(radius).and(Ripple::HEIGHT.check(height)).err();
+        let cause = fault.map(|fault| fault.to_string());
+        let cause = cause.or_else(|| {
+            (!position.is_finite()).then(|| format!("position is {position}, but must be finite"))
+        });
+        if let Some(cause) = cause {
+            self.refuse("add_ripple", &format!("add_ripple did nothing: {cause}."));
+        } else if !in_editor() {
+            let ripple = Ripple { position: position.glam(), radius: radius as f32, height: height as f32 };
+            self.disturbances().0.add_ripple(ripple, RippleKind::Felt, wave_gravity() as f32);
+        }
     }
 
     /// For games that shift their origin: call it when you have moved everything, this node
@@ -164,6 +214,7 @@ impl BuoyancyWater {
     fn shift_origin(&mut self, offset: Vector3) {
         if offset.is_finite() {
             self.sea_origin -= offset.glam().xz().as_dvec2();
+            self.advance();
             invalidate_registry();
         } else {
             self.refuse(
@@ -178,7 +229,8 @@ impl BuoyancyWater {
     #[func]
     fn feed_material(&mut self, material: Option<Gd<ShaderMaterial>>) {
         if let Some(material) = material {
-            render::feed(material.get_rid(), &self.look());
+            let (look, world) = (self.look(), World::get().filter(|world| world.can_draw()));
+            self.drawing.uniforms.feed(material.get_rid(), &look, world.map(|world| &world.assets));
         }
     }
 
@@ -192,7 +244,7 @@ impl BuoyancyWater {
     fn get_time(&self) -> f64 {
         let mut clock = self.clock;
         if !world::can_read(&self.base()) {
-            return clock.expected_seconds();
+            return clock.seconds + clock.lag();
         }
         clock.count_tick(&self.base(), Vec3::ZERO);
         clock.seconds
@@ -227,12 +279,19 @@ impl BuoyancyWater {
 
 #[godot_dyn]
 impl WaterNode for BuoyancyWater {
-    fn state(&mut self) -> Water {
+    fn state(&mut self) -> DisturbedWater {
         self.advance();
         let mut problems = Problems::default();
         let water = self.read(&mut problems);
         self.report(&problems);
-        water
+        let disturbances = self.disturbances.shifted(water.time - self.clock.seconds, water.current);
+        DisturbedWater { water, disturbances }
+    }
+
+    fn disturbances(&mut self) -> (&mut Disturbances, Vec3) {
+        self.advance();
+        let current = self.current(&mut Problems::default());
+        (&mut self.disturbances, current)
     }
 
     fn float_mask(&mut self) -> u32 {
@@ -241,35 +300,48 @@ impl WaterNode for BuoyancyWater {
 }
 
 impl BuoyancyWater {
-    pub fn save(&mut self) -> SavedWater {
-        let Water { time, sea_origin, current, .. } = self.state();
-        let (wind, listed) = self.sea.as_ref().map(SharedSea::values).unwrap_or_default();
-        SavedWater { time, sea_origin, weather: WaterConditions { wind, current }, listed }
+    /// With the wind's fetch, which the released state has no room for.
+    pub fn save(&mut self) -> (SavedWater, f64) {
+        let Water { time, sea_origin, current, .. } = self.state().water;
+        let WaveSettings { wind, fetch, listed } = self.wave_settings();
+        (SavedWater { time, sea_origin, weather: WaterConditions { wind, current }, listed }, fetch)
     }
 
     /// Other waves come as a new resource, since the old one may be a file that others share.
-    pub fn restore(&mut self, saved: &SavedWater) {
-        let now = self.save();
-        if (now.weather.wind, &now.listed) != (saved.weather.wind, &saved.listed) {
-            self.set_waves(Some(BuoyancyWaves::create(saved.weather.wind, &saved.listed)));
+    pub fn restore(&mut self, saved: &SavedWater, fetch: f64) {
+        self.advance();
+        let settings = WaveSettings { wind: saved.weather.wind, fetch, listed: saved.listed.clone() };
+        if settings != self.wave_settings() {
+            self.set_waves(Some(BuoyancyWaves::create(settings)));
         }
         (self.clock.seconds, self.sea_origin, self.current) =
             (saved.time, saved.sea_origin, saved.weather.current.engine());
         invalidate_registry();
     }
 
+    fn wave_settings(&self) -> WaveSettings {
+        self.sea.as_ref().map(SharedSea::settings).unwrap_or_default()
+    }
+
+    fn current(&self, problems: &mut Problems) -> Vec3 {
+        Vec3::from(
+            [0, 1, 2].map(|axis| problems.clamp(CURRENT[axis], self.current.glam()[axis].into()) as f32),
+        )
+    }
+
     fn read(&self, problems: &mut Problems) -> Water {
+        self.style(problems);
         let sea = self.sea.as_ref().map(|shared| shared.sea(problems)).filter(|sea| !sea.is_flat());
         let mut clamp = |limit, value: f32| problems.clamp(limit, value.into()) as f32;
         Water {
             center: self.placement.origin.glam(),
             axis: self.placement.basis.col_a().glam().xz().normalize_or(Vec2::X),
             size: Vec2::new(clamp(SIZE[0], self.size.x), clamp(SIZE[1], self.size.y)),
-            current: Vec3::from([0, 1, 2].map(|axis| clamp(CURRENT[axis], self.current.glam()[axis]))),
+            current: self.current(problems),
             depth: problems.clamp(DEPTH, self.depth) as f32,
             density: problems.clamp(DENSITY, self.density) as f32,
             sea,
-            time: self.clock.expected_seconds(),
+            time: self.clock.seconds + self.clock.lag(),
             sea_origin: self.sea_origin,
         }
     }
@@ -315,48 +387,15 @@ impl BuoyancyWater {
         let node = self.to_gd();
         if world::can_read(&node) {
             self.read_placement();
-            self.clock.count_tick(&node, self.current.glam());
+            self.clock.count_tick(&node, self.current(&mut Problems::default()));
         }
+        self.disturbances.advance_to(self.clock.elapsed, self.sea_origin - self.clock.drift);
     }
 
     fn read_placement(&mut self) {
         let node = self.to_gd();
         self.placement =
             if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
-    }
-
-    /// The water between two ticks. Interpolated bodies are shown a tick behind, and it with them.
-    fn look(&mut self) -> Look {
-        let (mut water, node) = (self.state(), self.base());
-        let interpolated = node.is_inside_tree() && node.get_tree().is_physics_interpolation_enabled();
-        let ticks =
-            Engine::singleton().get_physics_interpolation_fraction() - f64::from(u8::from(interpolated));
-        let ahead = ticks * self.clock.step;
-        water.time += ahead;
-        let drift = self.clock.drift + water.current.xz().as_dvec2() * ahead;
-        let hulls =
-            World::get().map_or_else(NearbyHulls::default, |world| world.dry_hulls.borrow_mut().near(&node));
-        Look { water, drift, color: self.color, hulls }
-    }
-
-    fn draw(&mut self, world: &World) {
-        let node = self.to_gd().upcast::<Node3D>();
-        if !node.is_inside_tree() {
-            return;
-        }
-        if in_editor() && self.warning_watch.is_due(node.get_process_delta_time()) {
-            self.warning_watch.show(self.setup_problems().texts(), node.clone().upcast());
-            self.warning_watch.redraw_for([self.size.x.into(), self.size.y.into(), self.depth], node.clone());
-        }
-        if world.can_draw() {
-            let look = self.look();
-            self.surface.get_or_insert_default().update(
-                &node,
-                look,
-                self.material.as_ref(),
-                &world.surface_assets,
-            );
-        }
     }
 
     /// Acts at once on the main thread. On another, the action is deferred to the main thread.

@@ -2,39 +2,62 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use buoyancy_core::water::appearance::WindLook;
 use buoyancy_core::water::{Sea, Wave, WindWaves};
-use godot::prelude::*;
 
+use crate::engine::settings::wave_gravity;
 use crate::problems::Problems;
 
 #[derive(Clone, Default)]
 pub struct SharedSea(Arc<Mutex<Waves>>);
 
+/// All that a `BuoyancyWaves` holds.
+#[derive(Clone, Default, PartialEq)]
+pub struct WaveSettings {
+    pub wind: WindWaves,
+    /// Metres; 0 is endless.
+    pub fetch: f64,
+    pub listed: Vec<Wave>,
+}
+
 #[derive(Default)]
 struct Waves {
-    /// As it is set, which may be out of range.
-    wind: WindWaves,
-    listed: Vec<Wave>,
-    /// The sea and what is wrong with it. It is built on first use after an edit.
-    built: Option<(Arc<Sea>, Problems)>,
+    /// As they are set, which may be out of range.
+    settings: WaveSettings,
+    /// It is built on first use after an edit.
+    built: Option<Built>,
+}
+
+struct Built {
+    sea: Arc<Sea>,
+    wind_look: WindLook,
+    problems: Problems,
+}
+
+impl Waves {
+    fn built(&mut self) -> &Built {
+        self.built.get_or_insert_with(|| build(&self.settings))
+    }
 }
 
 impl SharedSea {
-    pub fn set(&self, wind: WindWaves, listed: &[Wave]) {
-        *self.lock() = Waves { wind, listed: listed.to_vec(), built: None };
+    pub fn set(&self, settings: WaveSettings) {
+        *self.lock() = Waves { settings, built: None };
     }
 
-    /// The wind as it acts, and the listed waves.
-    pub fn values(&self) -> (WindWaves, Vec<Wave>) {
-        let waves = self.lock();
-        (clamped(waves.wind, &mut Problems::default()), waves.listed.clone())
+    /// As they act.
+    pub fn settings(&self) -> WaveSettings {
+        clamped(&self.lock().settings, &mut Problems::default())
     }
 
     pub fn sea(&self, problems: &mut Problems) -> Arc<Sea> {
-        let Waves { wind, listed, built } = &mut *self.lock();
-        let (sea, faults) = built.get_or_insert_with(|| build(*wind, listed));
-        problems.extend(faults);
-        Arc::clone(sea)
+        let mut waves = self.lock();
+        problems.extend(&waves.built().problems);
+        Arc::clone(&waves.built().sea)
+    }
+
+    pub fn wind_look(&self) -> WindLook {
+        self.lock().built().wind_look
     }
 
     fn lock(&self) -> MutexGuard<'_, Waves> {
@@ -42,18 +65,22 @@ impl SharedSea {
     }
 }
 
-fn clamped(wind: WindWaves, problems: &mut Problems) -> WindWaves {
-    WindWaves {
+fn clamped(WaveSettings { wind, fetch, listed }: &WaveSettings, problems: &mut Problems) -> WaveSettings {
+    let wind = WindWaves {
         speed: problems.clamp(WindWaves::SPEED, wind.speed),
         direction: problems.clamp(WindWaves::DIRECTION, wind.direction),
         spread: problems.clamp(WindWaves::SPREAD, wind.spread),
         seed: wind.seed,
-    }
+    };
+    WaveSettings { wind, fetch: problems.clamp(WindWaves::FETCH, *fetch), listed: listed.clone() }
 }
 
-fn build(wind: WindWaves, listed: &[Wave]) -> (Arc<Sea>, Problems) {
+fn build(settings: &WaveSettings) -> Built {
     let (mut problems, gravity) = (Problems::default(), wave_gravity());
-    let sea = Sea::new(listed.iter().copied().chain(clamped(wind, &mut problems).waves(gravity)), gravity);
+    let WaveSettings { wind, fetch, listed } = clamped(settings, &mut problems);
+    let raised = wind.waves_at_fetch(fetch, gravity);
+    let wind_look = WindLook::new(&wind, &raised, gravity);
+    let sea = Sea::new(listed.into_iter().chain(raised), gravity);
     if sea.sharpness() > 1.0 {
         let text = format!(
             "The waves' crests fold over, where heights are only approximate: the sum of steepness × 2π × \
@@ -62,11 +89,5 @@ fn build(wind: WindWaves, listed: &[Wave]) -> (Arc<Sea>, Problems) {
         );
         problems.warn("fold", text);
     }
-    (Arc::new(sea), problems)
-}
-
-/// The project's gravity. Without any, waves would stand still, so they then take the Earth's.
-fn wave_gravity() -> f64 {
-    let setting = godot::classes::ProjectSettings::singleton().get_setting("physics/3d/default_gravity");
-    setting.try_to_relaxed::<f64>().ok().map(f64::abs).filter(|gravity| gravity.is_normal()).unwrap_or(9.8)
+    Built { sea: Arc::new(sea), wind_look, problems }
 }

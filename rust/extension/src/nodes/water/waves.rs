@@ -4,7 +4,7 @@ use buoyancy_core::water::{MAX_LISTED_WAVES, Wave, WaveError, WindWaves};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-use super::shared_sea::SharedSea;
+use super::shared_sea::{SharedSea, WaveSettings};
 use super::wave_list;
 use crate::engine::convert::ToGlam;
 use crate::problems::{Problems, Reporter};
@@ -24,6 +24,14 @@ pub struct BuoyancyWaves {
     #[var(set)]
     #[init(val = WindWaves::SPEED.default)]
     wind_speed: f64,
+
+    /// Metres of open water that the wind has blown over; 0 is endless. A few kilometres give the short,
+    /// steep sea of a lake or a coast, which looks and feels far rougher to a small boat: 20 m/s over 5 km
+    /// raises waves 2.3 m high and 23 m long. It can be tweened between any two values above 0.
+    #[export(range = (0.0, 100000.0, 1.0, or_greater, exp, suffix = "m"))]
+    #[var(set)]
+    #[init(val = WindWaves::FETCH.default)]
+    wind_fetch: f64,
 
     /// Where the wind's waves travel to, in radians from world +X towards +Z.
     #[export(range = (-180.0, 180.0, 0.1, or_greater, or_less, radians_as_degrees))]
@@ -151,6 +159,11 @@ impl BuoyancyWaves {
     }
 
     #[func]
+    fn set_wind_fetch(&mut self, value: f64) {
+        self.edit(|waves| waves.wind_fetch = value);
+    }
+
+    #[func]
     fn set_wind_direction(&mut self, value: f64) {
         self.edit(|waves| waves.wind_direction = value);
     }
@@ -172,7 +185,7 @@ impl BuoyancyWaves {
         self.shared.clone()
     }
 
-    pub fn create(wind: WindWaves, listed: &[Wave]) -> Gd<Self> {
+    pub fn create(WaveSettings { wind, fetch, listed }: WaveSettings) -> Gd<Self> {
         let mut waves = Self::new_gd();
         let mut fields = waves.bind_mut();
         WindWaves {
@@ -181,7 +194,7 @@ impl BuoyancyWaves {
             spread: fields.wind_spread,
             seed: fields.wind_seed,
         } = wind;
-        fields.listed = listed.to_vec();
+        (fields.wind_fetch, fields.listed) = (fetch, listed);
         fields.share();
         drop(fields);
         waves
@@ -194,7 +207,7 @@ impl BuoyancyWaves {
             spread: self.wind_spread,
             seed: self.wind_seed,
         };
-        self.shared.set(wind, &self.listed);
+        self.shared.set(WaveSettings { wind, fetch: self.wind_fetch, listed: self.listed.clone() });
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Self)) {

@@ -1,0 +1,89 @@
+// The view from under a BuoyancyWater. Its mesh is two grids that span the screen. The first lies
+// on the lens, and fogs all that the depth texture shows. The second lies behind everything and
+// fogs the rest, so that things are still tinted and told from the haze if that texture is empty.
+shader_type spatial;
+render_mode cull_disabled, depth_draw_never, skip_vertex_transform, shadows_disabled, fog_disabled;
+
+#define BUOYANCY_SHADING
+#include "waves.gdshaderinc"
+
+uniform sampler2D screen_color : hint_screen_texture, filter_linear, repeat_disable;
+uniform sampler2D screen_depth : hint_depth_texture, filter_nearest, repeat_disable;
+
+// Metres by which the surface's mesh may miss the true height.
+const float MESH_ERROR = 0.015;
+
+// The world position of this part of the lens.
+varying vec3 lens;
+// x: its metres under the surface. yz: the surface's slope. w: the lens's radius.
+varying vec4 waterline;
+varying flat float is_backdrop;
+
+// Metres from `point` along `ray` to where it leaves the water's bounds. It is negative outside them.
+float to_bounds(vec3 point, vec3 ray) {
+	mat2 to_world = mat2(buoyancy_bounds.xy, vec2(-buoyancy_bounds.y, buoyancy_bounds.x));
+	vec3 size = vec3(buoyancy_bounds.zw, 2.0 * buoyancy_depth);
+	vec3 half_size = mix(vec3(1e9), 0.5 * size, step(1e-6, size));
+	vec3 local = vec3((point.xz - buoyancy_center.xz) * to_world, min(point.y - buoyancy_center.y, 0.0));
+	vec3 along = vec3(ray.xz * to_world, min(ray.y, 0.0));
+	vec3 exits = (half_size - local * sign(along)) / max(abs(along), 1e-6);
+	return any(greaterThan(abs(local), half_size)) ? -1.0 : min(exits.x, min(exits.y, exits.z));
+}
+
+void vertex() {
+	is_backdrop = VERTEX.z;
+	POSITION = vec4(VERTEX.xy, VERTEX.z > 0.5 ? CLIP_SPACE_FAR : 0.9999, 1.0);
+	float radius = length(buoyancy_unproject(vec2(1.0), 1.0, INV_PROJECTION_MATRIX));
+	VERTEX = buoyancy_unproject(0.5 * VERTEX.xy + 0.5, 1.0, INV_PROJECTION_MATRIX);
+	NORMAL = VIEW_MATRIX[1].xyz;
+	lens = (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).xyz;
+
+	vec3 eye = INV_VIEW_MATRIX[3].xyz;
+	if (eye.y - buoyancy_height(eye.xz) > 2.0 * radius + MESH_ERROR) {
+		// No part of this camera's lens is wet, so no pixel is drawn.
+		POSITION = vec4(2.0, 2.0, 0.5, 1.0);
+	} else {
+		float height = buoyancy_height(lens.xz);
+		vec2 beside = vec2(buoyancy_height(lens.xz + vec2(0.1, 0.0)), buoyancy_height(lens.xz + vec2(0.0, 0.1)));
+		waterline = vec4(height - lens.y, (beside - height) / 0.1, radius);
+	}
+}
+
+void fragment() {
+	vec3 ray = -(mat3(INV_VIEW_MATRIX) * VIEW);
+	// Water clings to the lens along the waterline, and bends the view there.
+	float meniscus = buoyancy_die_away(waterline.x / (0.012 * waterline.w));
+	vec2 uv = SCREEN_UV + vec2(0.0, 0.012 * meniscus);
+	float depth = textureLod(screen_depth, uv, 0.0).r;
+	vec3 point = (INV_VIEW_MATRIX * vec4(buoyancy_unproject(uv, depth, INV_PROJECTION_MATRIX), 1.0)).xyz;
+	vec3 normal = buoyancy_normal_of(point, lens);
+
+	// Close to the surface, a ray counts as being where it is heading. If it has yet to get there, the
+	// surface is drawn over it anyway. So the waterline is exactly where the lens cuts the mesh.
+	float heading_down = sign(dot(waterline.yz, ray.xz) - ray.y);
+	float inside = to_bounds(lens, ray);
+	if (waterline.x + MESH_ERROR * heading_down < 0.0 || inside < 0.0 || buoyancy_is_inside_hull(lens)) {
+		discard;
+	}
+
+	vec3 seen = buoyancy_from_engine(textureLod(screen_color, uv, 0.0).rgb);
+	float range = is_backdrop > 0.5 ? 1e6 : 0.5 * BUOYANCY_UNDERWATER_RANGE * buoyancy_clarity;
+	if (is_backdrop < 0.5 && depth > 0.0 && depth < 1.0) {
+		range = distance(point, lens);
+		// The daylight has come down to it through the water too.
+		seen *= buoyancy_passed(0.5 * (buoyancy_center.y - point.y), buoyancy_clarity);
+		seen *= range < inside ? buoyancy_caustics(point, normal, range, buoyancy_clarity) : 1.0;
+	}
+	vec3 passed = buoyancy_passed(min(range, inside) + buoyancy_clarity, buoyancy_clarity);
+	float shade = 1.0 - 0.6 * meniscus;
+	ALBEDO = buoyancy_to_engine(buoyancy_haze(lens, ray, buoyancy_clarity) * (1.0 - passed) * shade);
+	EMISSION = buoyancy_to_engine(seen * passed * shade);
+	NORMAL = VIEW_MATRIX[1].xyz;
+	ROUGHNESS = 1.0;
+	SPECULAR = 0.0;
+}
+
+// The haze is lit by the sun and the sky. A lamp beside the lens would light all of it.
+void light() {
+	DIFFUSE_LIGHT += LIGHT_IS_DIRECTIONAL ? LIGHT_COLOR / PI * max(dot(VIEW_MATRIX[1].xyz, LIGHT), 0.0) : vec3(0.0);
+}

@@ -1,0 +1,287 @@
+//! Wakes and ripples: the waves that bodies make, as a layer on top of a [`Water`].
+//!
+//! Nothing is simulated on a grid. Each is a closed formula of place and time, so that it is exact at
+//! any scale and distance, needs no camera, and can be repeated by a shader. Linear waves pass through
+//! one another, so they are simply added up.
+//!
+//! ```
+//! use buoyancy_core::glam::Vec3;
+//! use buoyancy_core::water::{DisturbedWater, Ripple, Water};
+//!
+//! let mut water = DisturbedWater::from(Water::flat(0.0));
+//! water.add_ripple(Ripple { position: Vec3::ZERO, radius: 1.0, height: 0.2 }, 9.8);
+//! assert!((water.height(Vec3::ZERO) - 0.2).abs() < 1e-4);
+//!
+//! // The hump falls, and spreads as rings.
+//! water.disturbances.advance_to(4.0, Default::default());
+//! assert!((0..80).any(|step| water.height(Vec3::X * (3.0 + 0.05 * step as f32)) > 0.01));
+//! ```
+
+mod kelvin;
+mod records;
+mod ripple;
+mod sums;
+mod track;
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+
+pub use records::{RECORD_TEXELS, Record};
+use ripple::Rings;
+pub use ripple::{Ripple, RippleKind};
+use sums::{Points, Sums};
+use track::Track;
+pub use track::{OUTLINE_SIDES, Outline, WakeSource, Wash};
+
+use super::Water;
+use super::lanes::LANES;
+use super::overlap::WaterLayers;
+use crate::WaterSample;
+
+/// The most wakes on one water.
+pub const MAX_WAKES: usize = 32;
+/// The most ripples on one water that can be felt. There may be as many again that are only drawn.
+pub const MAX_RIPPLES: usize = 64;
+
+/// Tells one body from another, so that none is pushed by its own fresh waves.
+pub type BodyId = i64;
+
+/// The wakes and ripples of one water at one moment. A copy is cheap.
+#[derive(Clone, Debug, Default)]
+pub struct Disturbances {
+    /// `None` while there are none.
+    sources: Option<Arc<Sources>>,
+    /// Seconds, on a clock that never jumps.
+    time: f64,
+    /// Where the world's origin lies on the water, which a current carries along.
+    origin: DVec2,
+}
+
+/// Places are on the water, and times on the clock of the [`Disturbances`].
+#[derive(Clone, Debug, Default)]
+struct Sources {
+    tracks: Vec<Track>,
+    /// The oldest first.
+    ripples: Vec<Rings>,
+}
+
+/// A disc on the water.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Circle {
+    center: DVec2,
+    radius: f32,
+}
+
+impl Circle {
+    fn overlaps(&self, other: &Self) -> bool {
+        self.center.distance_squared(other.center) < f64::from(self.radius + other.radius).powi(2)
+    }
+
+    /// The least one around both.
+    fn merge(self, other: Self) -> Self {
+        let distance = self.center.distance(other.center) as f32;
+        let radius = 0.5 * (distance + self.radius + other.radius);
+        if radius <= self.radius.max(other.radius) {
+            return if self.radius >= other.radius { self } else { other };
+        }
+        Self { center: self.center.lerp(other.center, f64::from((radius - self.radius) / distance)), radius }
+    }
+}
+
+impl Disturbances {
+    /// Whether there is no wake and no ripple.
+    pub fn is_empty(&self) -> bool {
+        self.sources.is_none()
+    }
+
+    /// Moves to another moment, and drops what has died away by then. `origin` is where the world's
+    /// origin then lies on the water.
+    pub fn advance_to(&mut self, time: f64, origin: DVec2) {
+        let is_later = time > self.time;
+        (self.time, self.origin) = (time, origin);
+        if let Some(sources) = self.sources.as_mut().filter(|_| is_later).map(Arc::make_mut) {
+            sources.tracks.retain_mut(|track| track.advance_to(time));
+            sources.ripples.retain(|rings| !rings.has_ended(time));
+            self.sources.take_if(|sources| sources.tracks.is_empty() && sources.ripples.is_empty());
+        }
+    }
+
+    /// The same ones a fraction of a tick later or earlier, while the water moves at `current`.
+    pub fn shifted(&self, seconds: f64, current: Vec3) -> Self {
+        let origin = self.origin - current.xz().as_dvec2() * seconds;
+        Self { sources: self.sources.clone(), time: self.time + seconds, origin }
+    }
+
+    /// Carries a body's wake on to where it is now. False if there are [`MAX_WAKES`] boats under way
+    /// already. The wake of one that has stopped gives way.
+    pub fn extend_wake(&mut self, body: BodyId, source: &WakeSource, current: Vec3, gravity: f32) -> bool {
+        let (time, tracks) = (self.time, &mut Arc::make_mut(self.sources.get_or_insert_default()).tracks);
+        if !tracks.iter().any(|track| track.body == body) {
+            if tracks.len() >= MAX_WAKES {
+                let stopped = tracks.iter().enumerate().filter(|(_, track)| !track.is_growing(time));
+                let Some((oldest, _)) = stopped.min_by(|a, b| a.1.extended.total_cmp(&b.1.extended)) else {
+                    return false;
+                };
+                tracks.remove(oldest);
+            }
+            tracks.push(Track::new(body));
+        }
+        for track in tracks.iter_mut().filter(|track| track.body == body) {
+            track.extend(source, time, self.origin, current.xz(), gravity);
+        }
+        true
+    }
+
+    /// Starts a ripple, whose numbers must be within their limits. Past [`MAX_RIPPLES`], the oldest goes.
+    pub fn add_ripple(&mut self, ripple: Ripple, kind: RippleKind, gravity: f32) {
+        let rings = Rings::new(ripple, kind, self.on_water(ripple.position), self.time, gravity);
+        let ripples = &mut Arc::make_mut(self.sources.get_or_insert_default()).ripples;
+        let mut alike = (0..ripples.len()).filter(|&index| ripples[index].is_felt() == rings.is_felt());
+        if let Some(oldest) = alike.next().filter(|_| 1 + alike.count() >= MAX_RIPPLES) {
+            ripples.remove(oldest);
+        }
+        ripples.push(rings);
+    }
+
+    /// Whether any may move the water within `radius` of `center`.
+    pub fn reach(&self, center: Vec3, radius: f32) -> bool {
+        let area = Circle { center: self.on_water(center), radius };
+        self.sources.as_ref().is_some_and(|sources| {
+            sources.tracks.iter().any(|track| track.legs_over(&area, self.time).next().is_some())
+                || sources
+                    .ripples
+                    .iter()
+                    .any(|rings| rings.is_felt() && rings.bounds(self.time).overlaps(&area))
+        })
+    }
+
+    /// Adds them to the samples of the water at `origin` plus each of `offsets`. A `viewer` does not
+    /// feel its own fresh waves.
+    fn add_to(&self, viewer: Option<BodyId>, origin: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
+        let Some(sources) = &self.sources else { return };
+        let radius = offsets.iter().map(|offset| offset.xz().length_squared()).fold(0.0, f32::max).sqrt();
+        let area = Circle { center: self.on_water(origin), radius };
+        // Most of a wake is far from any one body, so each source is looked at once and not for each point.
+        let mut waves = sources.over(area, self.time, viewer).peekable();
+        if waves.peek().is_none() {
+            return;
+        }
+        let waves: smallvec::SmallVec<[LocalSource; 64]> = waves.collect();
+        dispatch!(Level::new(), simd => {
+            for (offsets, samples) in offsets.chunks(LANES).zip(samples.chunks_mut(LANES)) {
+                Sums::of(&waves, &Points::new(simd, offsets, samples)).add_to(samples);
+            }
+        });
+    }
+
+    /// How steeply they make the surface rise along x and z at `point`.
+    fn slope(&self, point: Vec3) -> Vec2 {
+        let Some(sources) = &self.sources else { return Vec2::ZERO };
+        let area = Circle { center: self.on_water(point), radius: 0.0 };
+        let waves: Vec<LocalSource> = sources.over(area, self.time, None).collect();
+        dispatch!(Level::new(), simd => {
+            Sums::of(&waves, &Points::new(simd, &[Vec3::ZERO], &[WaterSample::still(0.0)])).first_slope()
+        })
+    }
+
+    fn on_water(&self, point: Vec3) -> DVec2 {
+        point.xz().as_dvec2() + self.origin
+    }
+}
+
+/// One source of waves, with the time and a nearby origin folded in, so that single precision is enough.
+#[derive(Clone, Copy, Debug)]
+enum LocalSource {
+    Leg(kelvin::LocalLeg),
+    Ripple(ripple::LocalRipple),
+}
+
+impl Sources {
+    /// Those that reach into `area` and that `viewer` feels, relative to its centre.
+    fn over(&self, area: Circle, time: f64, viewer: Option<BodyId>) -> impl Iterator<Item = LocalSource> {
+        let legs = self.tracks.iter().flat_map(move |track| {
+            let is_own = viewer == Some(track.body);
+            track.legs_over(&area, time).filter_map(move |leg| leg.felt(area.center, time, is_own))
+        });
+        let ripples = self
+            .ripples
+            .iter()
+            .filter(move |rings| rings.is_felt_by(viewer) && rings.bounds(time).overlaps(&area));
+        let ripples = ripples.map(move |rings| rings.local(area.center, time));
+        legs.map(LocalSource::Leg).chain(ripples.map(LocalSource::Ripple))
+    }
+}
+
+/// A water with its wakes and ripples. Its queries are those of [`Water`].
+#[derive(Clone, Debug)]
+pub struct DisturbedWater {
+    /// The water as it would be without them.
+    pub water: Water,
+    /// What is added to it.
+    pub disturbances: Disturbances,
+}
+
+impl From<Water> for DisturbedWater {
+    fn from(water: Water) -> Self {
+        Self { water, disturbances: Disturbances::default() }
+    }
+}
+
+impl DisturbedWater {
+    /// See [`Water::height`].
+    pub fn height(&self, point: Vec3) -> f64 {
+        let mut sample = [WaterSample::still(0.0)];
+        self.disturbances.add_to(None, point, &[Vec3::ZERO], &mut sample);
+        self.water.height(point) + f64::from(sample[0].depth)
+    }
+
+    /// See [`Water::normal`].
+    pub fn normal(&self, point: Vec3) -> Vec3 {
+        let (normal, slope) = (self.water.normal(point), self.disturbances.slope(point));
+        if slope == Vec2::ZERO {
+            normal
+        } else {
+            (normal - Vec3::new(slope.x, 0.0, slope.y) * normal.y).normalize()
+        }
+    }
+
+    /// See [`Water::sample_at`].
+    pub fn sample_at(&self, point: Vec3) -> WaterSample {
+        let mut sample = [self.water.sample_at(point)];
+        self.disturbances.add_to(None, point, &[Vec3::ZERO], &mut sample);
+        sample[0]
+    }
+
+    /// Starts a ripple that every body feels.
+    pub fn add_ripple(&mut self, ripple: Ripple, gravity: f32) {
+        self.disturbances.add_ripple(ripple, RippleKind::Felt, gravity);
+    }
+
+    /// For [`super::Waters`]: the water as that body feels it.
+    pub fn felt_by(&self, body: BodyId) -> FeltWater<'_> {
+        FeltWater { water: self, body }
+    }
+}
+
+/// A [`DisturbedWater`] without one body's own fresh waves.
+#[derive(Clone, Copy, Debug)]
+pub struct FeltWater<'a> {
+    water: &'a DisturbedWater,
+    body: BodyId,
+}
+
+impl<'a> WaterLayers<'a> for FeltWater<'a> {
+    fn base(self) -> &'a Water {
+        &self.water.water
+    }
+
+    fn add_layers(self, origin: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
+        self.water.disturbances.add_to(Some(self.body), origin, offsets, samples);
+    }
+
+    fn has_layers_within(self, center: Vec3, radius: f32) -> bool {
+        self.water.disturbances.reach(center, radius) && self.base().reaches(center, radius)
+    }
+}

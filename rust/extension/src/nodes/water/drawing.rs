@@ -1,0 +1,109 @@
+//! What a water does in each frame: it draws itself, and watches for cameras that go under.
+
+use buoyancy_core::water::DisturbedWater;
+use godot::classes::Camera3D;
+use godot::prelude::*;
+
+use super::BuoyancyWater;
+use crate::engine::convert::ToGlam;
+use crate::engine::settings::{in_editor, shown_ticks};
+use crate::problems::Problems;
+use crate::render::{self, Look, NearbyHulls, Style, Surface, Uniforms};
+use crate::world::{WaterNode, World};
+
+/// Metres by which a camera must be past the surface, so that one which floats on it gives no flood of signals.
+const CAMERA_MARGIN: f32 = 0.02;
+
+#[derive(Default)]
+pub struct Drawing {
+    surface: Option<Surface>,
+    pub uniforms: Uniforms,
+    /// Seconds that the editor's preview is ahead of the clock.
+    preview: f64,
+    pub submerged_cameras: Vec<InstanceId>,
+}
+
+impl Drawing {
+    /// Lets go of all that the rendering server holds.
+    pub fn leave_world(&mut self) {
+        (self.surface, self.uniforms) = Default::default();
+    }
+}
+
+impl BuoyancyWater {
+    /// The water between two ticks.
+    pub(super) fn look(&mut self) -> Look {
+        let (DisturbedWater { mut water, disturbances }, node) = (self.state(), self.base());
+        let ahead = shown_ticks(&node) * self.clock.step;
+        water.time += ahead + self.drawing.preview;
+        let drift = self.clock.drift_at(ahead + self.drawing.preview, water.current);
+        let records = disturbances.shifted(ahead, water.current).records(water.center);
+        let hulls = World::get()
+            .map_or_else(NearbyHulls::default, |world| world.dry_hulls.borrow_mut().on(&node, &water));
+        let wind = self.sea.as_ref().map(|shared| shared.wind_look()).unwrap_or_default();
+        Look { water, records, wind, drift, style: self.style(&mut Problems::default()), hulls }
+    }
+
+    pub(super) fn style(&self, problems: &mut Problems) -> Style {
+        Style {
+            color: self.color,
+            clarity: problems.clamp(render::CLARITY, self.clarity) as f32,
+            foam: problems.clamp(render::FOAM, self.foam) as f32,
+            underwater_view: self.underwater_view,
+        }
+    }
+
+    pub(super) fn process_frame(&mut self, world: &World) {
+        let node = self.to_gd().upcast::<Node3D>();
+        if !node.is_inside_tree() {
+            return;
+        }
+        if in_editor() {
+            let delta = node.get_process_delta_time();
+            self.drawing.preview =
+                if world.is_previewing_waves.get() { self.drawing.preview + delta } else { 0.0 };
+            if self.warning_watch.is_due(delta) {
+                self.warning_watch.show(self.setup_problems().texts(), node.clone().upcast());
+                self.warning_watch.redraw_for([self.size.x.into(), self.size.y.into(), self.depth], node);
+            }
+        } else if self.underwater_view || !self.drawing.submerged_cameras.is_empty() {
+            self.watch_cameras(world);
+        }
+        self.draw(world);
+    }
+
+    pub(super) fn draw(&mut self, world: &World) {
+        let node = self.to_gd().upcast::<Node3D>();
+        if node.is_inside_tree() && world.can_draw() {
+            let look = self.look();
+            let Drawing { surface, uniforms, .. } = &mut self.drawing;
+            let surface = surface.get_or_insert_with(|| Surface::new(&node));
+            surface.update(&node, look, self.material.as_ref(), uniforms, &world.assets);
+        }
+    }
+
+    /// A camera that is no longer current, or no longer watched, counts as having come up.
+    fn watch_cameras(&mut self, world: &World) {
+        let (water, node) = (self.state(), self.to_gd().upcast::<Node3D>());
+        let before = std::mem::take(&mut self.drawing.submerged_cameras);
+        let is_under = |camera: &Gd<Camera3D>| {
+            let eye = camera.get_camera_transform().origin.glam();
+            let margin = if before.contains(&camera.instance_id()) { -CAMERA_MARGIN } else { CAMERA_MARGIN };
+            water.water.reaches(eye, 0.0)
+                && water.sample_at(eye).depth > margin
+                && !world.dry_hulls.borrow_mut().contains(&node, eye)
+        };
+        let cameras = if self.underwater_view { render::cameras_of(&node) } else { Vec::new() };
+        let now: Vec<InstanceId> =
+            cameras.into_iter().filter(is_under).map(|camera| camera.instance_id()).collect();
+        for (signal, from, to) in [("camera_surfaced", &now, &before), ("camera_submerged", &before, &now)] {
+            for &camera in to.iter().filter(|camera| !from.contains(camera)) {
+                // Deferred, since a handler may free the water. By then the camera may be gone too.
+                crate::engine::calls::defer(&node, move |mut node| {
+                    node.emit_signal(signal, vslice![Gd::<Camera3D>::try_from_instance_id(camera).ok()]);
+                });
+            }
+        }
+        self.drawing.submerged_cameras = now;
+    }
+}
