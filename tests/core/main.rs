@@ -17,12 +17,16 @@ mod passengers;
 mod rafts;
 mod released;
 mod rider;
+mod ripples;
 mod sim;
 mod sleep;
 mod splash;
+mod spray;
 mod under_way;
 mod vessel;
+mod wakes;
 mod water;
+mod wind;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -205,6 +205,7 @@ fn full_packet() -> Packet {
         Entry::Clock(3, WaterClock::fit(None, 5.0, 1.0, 2.0)),
         Entry::Weather(3, WaterConditions::default()),
         Entry::Waves(3, vec![Wave::default()]),
+        Entry::Fetch(3, 5000.0),
     ];
     Packet { microseconds: 2_000_000, entries }
 }
@@ -224,6 +225,7 @@ fn bad_packets_are_refused_with_their_cause() {
         Entry::Clock(1, WaterClock::fit(None, f64::NAN, 1.0, 0.0)),
         Entry::Weather(1, WaterConditions { current: Vec3::INFINITY, ..WaterConditions::default() }),
         Entry::Waves(1, vec![Wave::default(); 65]),
+        Entry::Fetch(1, f64::NAN),
     ] {
         assert_eq!(
             Packet::decode(&Packet { microseconds: 0, entries: vec![Entry::Hello, entry] }.encode()),

@@ -1,21 +1,24 @@
 extends Node3D
-## Throws up spray wherever a body in the scene, or the player, hits the water.
+## Throws up spray wherever the player, or a body with no BoatWake of its own, hits the water.
 
 @export var spray: PackedScene
 @export var player: Player
+@export var water: BuoyancyWater
 
 var _player_was_dry: bool = true
 
 
 func _ready() -> void:
 	for body: BuoyantBody in owner.find_children("*", "BuoyantBody"):
-		body.splashed.connect(splash)
+		if body.find_children("*", "BoatWake").is_empty():
+			body.splashed.connect(splash)
 
 
 func _physics_process(_delta: float) -> void:
 	var depth: float = player.rider.get_water_depth()
 	if _player_was_dry and depth > 0.0 and player.velocity.y < -2.0:
 		splash(player.global_position + Vector3.UP * depth, -player.velocity.y)
+		water.add_ripple(player.global_position, 0.5, 0.05 * player.velocity.y)
 	_player_was_dry = depth == 0.0
 
 

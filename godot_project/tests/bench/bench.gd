@@ -1,7 +1,7 @@
 extends "../support/case.gd"
 ## Times each case in turn, round after round, and prints microseconds per body and tick as JSON.
 ## `cargo xtask bench` runs it and makes the table. Arguments name the cases to run, or are
-## `weigh KIND`, or `edits`.
+## `weigh KIND`, `edits` or `wakes`.
 
 const Reference = preload("../support/reference_body.gd")
 const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
@@ -48,6 +48,8 @@ func _ready():
 	var results
 	if "edits" in arguments:
 		results = await add(preload("edits.gd").new()).time_all()
+	elif "wakes" in arguments:
+		results = await add(preload("wakes.gd").new()).time_all()
 	elif "weigh" in arguments:
 		results = await weigh(arguments[1])
 	else:

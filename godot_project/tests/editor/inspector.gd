@@ -46,6 +46,26 @@ func test_fields_are_hidden_or_read_only_when_they_do_not_apply():
 		check(usage(body, row[2]) & PROPERTY_USAGE_STORAGE, row[2] + " is still saved")
 
 
+func test_a_wake_warns_of_what_it_lacks():
+	var level = Node3D.new()
+	add(BoatWake.new(), {name = "Wake"}, add(make_body(), {name = "Crate"}, level))
+	add(RigidBody3D.new(), {name = "Plain"}, level)
+	add(BuoyancyWater.new(), {name = "Sea"}, level)
+	level = await edit(level)
+	var wake = level.get_node("Crate/Wake")
+	check_warning(wake, [])
+	check_warning(add(BoatWake.new(), {}, level), ["no body above"])
+	var on_plain = add(BoatWake.new(), {}, level.get_node("Plain"))
+	check_warning(on_plain, ["does not float", "float_mask"])
+	level.get_node("Sea").float_mask = 1
+	check_warning(on_plain, [])
+	wake.get_parent().water_height_node = ^"../Plain"
+	check_warning(wake, ["not a BuoyancyWater", "spray"])
+	made(wake, {wave_scale = 0, foam = 0})
+	add(BoatWake.new(), {}, wake.get_parent())
+	check_warning(wake, ["more than one", "Remove"])
+
+
 func test_nothing_simulates_and_saving_changes_nothing():
 	var level = Node3D.new()
 	add(make_body(Vector3.ONE, corners(0.5, 0, 0.5)), {name = "Crate", rest_depth = 0.2}, level)
@@ -55,7 +75,13 @@ func test_nothing_simulates_and_saving_changes_nothing():
 		var lines = Array(FileAccess.get_file_as_string(scene_path).split("\n"))
 		return lines.filter(func(line): return not line.begins_with("["))
 	var before = properties.call()
+	EditorInterface.inspect_object(level.get_node("Sea"))
+	await wait(0.3)
+	var buttons = EditorInterface.get_inspector().find_children("*", "CheckButton", true, false)
+	buttons.filter(func(button): return button.text == "Preview Waves")[0].button_pressed = true
 	await wait(0.5)
+	var undo = EditorInterface.get_editor_undo_redo()
+	check(not undo.get_history_undo_redo(undo.get_object_history_id(level)).has_undo(), "no edit")
 	EditorInterface.save_scene_as(scene_path, false)
 	check_equal(properties.call(), before, "the saved properties")
 	check_equal(level.get_node("Sea").time, 0.0, "the clock")

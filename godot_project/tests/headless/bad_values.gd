@@ -90,6 +90,11 @@ func test_the_parts_and_the_rider():
 	)
 
 
+func test_the_wake():
+	var add_wake = func(boat, _water, _walker): return add(BoatWake.new(), {}, boat)
+	await abuse(BuoyantBody.LIFT_FLOATERS, add_wake)
+
+
 func test_the_assist():
 	var add_assist = func(boat, _water, _walker): return add(BoatAssist.new(), {}, boat)
 	await abuse(BuoyantBody.LIFT_HULL, add_assist)

@@ -41,6 +41,23 @@ func test_a_late_joiner_sees_the_same_boat_on_the_same_sea():
 	)
 
 
+func test_the_winds_fetch_and_a_boats_wake_reach_a_client():
+	start_host()
+	host.water.waves = made(BuoyancyWaves.new(), {wind_fetch = 2000})
+	cruise = [4.0, 0.0]
+	var client = await join()
+	for peer in [host, client]:
+		add(BoatWake.new(), {}, peer.boat)
+	await seconds(7)
+	check_equal(client.water.waves.wind_fetch, 2000.0, "the client's fetch")
+	var heights = [host, client].map(func(peer): return highest_astern(peer.water, peer.boat))
+	check_between(heights[0], 0.01, 0.3, "the host's wake")
+	check_near(heights[1], heights[0], 0.25 * heights[0], "the client's wake")
+	host.water.waves.wind_fetch = 0
+	await seconds(1)
+	check_equal(client.water.waves.wind_fetch, 0.0, "the client's fetch once it is endless")
+
+
 func test_a_host_in_another_process():
 	haste = 1.0
 	var path = ProjectSettings.globalize_path("res://track_%d" % OS.get_process_id())

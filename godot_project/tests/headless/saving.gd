@@ -23,6 +23,23 @@ func test_a_restored_voyage_goes_the_same_way():
 		clear()
 
 
+func test_a_winds_fetch_is_restored_and_so_is_its_absence():
+	var waters = [0, 3000].map(
+		func(fetch):
+			return add_water(
+				{waves = made(BuoyancyWaves.new(), {wind_speed = 9, wind_fetch = fetch})}
+			)
+	)
+	var states = waters.map(BoatSync.capture_state)
+	for i in 2:
+		BoatSync.restore_state(waters[i], states[1 - i])
+	check_equal(
+		waters.map(func(water): return water.waves.wind_fetch), [3000.0, 0.0], "the fetches"
+	)
+	var expected = 0.0016 * 9 * sqrt(3000 / GRAVITY)
+	check_near(waters[0].waves.get_significant_height(), expected, 0.001, "JONSWAP's height")
+
+
 func test_a_bad_state_is_refused_with_its_cause():
 	var water = add_water()
 	var boat = add_raft()

@@ -48,6 +48,8 @@ func test_a_storm_launches_nothing_and_leaks_nothing():
 	for i in 200:
 		var at = Vector3(15.0 * (i % 15), 0, 15.0 * floori(i / 15.0))
 		bodies.append(any_body(at + Vector3.UP * water.get_water_height(at)))
+	for body in bodies.slice(0, 20):
+		add(BoatWake.new(), {}, body)
 	await seconds(10)
 	var memory = resident_bytes()
 	var highest = 0.0
@@ -117,13 +119,15 @@ func spawn():
 		0:
 			var waves = pick([null, load("res://addons/buoyancy/waves/choppy.tres")])
 			var size = pick([Vector2.ZERO, Vector2(9, 9)])
-			return add_water({size = size, waves = waves, float_mask = pick([0, 1])})
+			var settings = {float_mask = pick([0, 1]), underwater_view = pick([true, false])}
+			return add_water(settings.merged({size = size, waves = waves}))
 		1:
 			return add_walker(somewhere())
 		2:
 			var boat = add_motor_boat({position = somewhere()})
 			made(boat.get_node("Thruster"), {throttle = 0.3, power = pick([0, 3000])})
 			add(BoatAssist.new(), {}, boat)
+			add(BoatWake.new(), {}, boat)
 			boat.capsized.connect(meddle.bind(boat))
 			return boat
 		3:
@@ -155,7 +159,7 @@ func meddle(sender = null):
 	var thing = sender if sender and _random.randf() < 0.5 else pick(_things)
 	var other = pick(_things)
 	var parts = thing.get_children().filter(func(child): return not child is CollisionShape3D)
-	match _random.randi() % 15:
+	match _random.randi() % 16:
 		0:
 			if sender:
 				thing.queue_free()
@@ -206,3 +210,5 @@ func meddle(sender = null):
 					rider.board(other)
 				else:
 					rider.leave()
+		15 when thing is BuoyancyWater:
+			thing.add_ripple(somewhere(), pick([0.05, 1, 20]), pick([-0.5, 0.2]))

@@ -41,6 +41,19 @@ func array_mesh(size):
 	return mesh
 
 
+func test_a_worker_sees_a_wake_while_it_grows():
+	var water = add_water()
+	var boat = add_motor_boat()
+	add(BoatWake.new(), {}, boat)
+	boat.get_node("Thruster").throttle = 1
+	var find_wave = func():
+		while absf(water.get_water_height(Vector3(1, 0, -5))) < 0.005:
+			water.add_ripple(Vector3(100, 0, 0), 1, 0.1)
+		return true
+	check(await on_worker(find_wave), "it finds the wake")
+	check(boat.position.z < -3, "once the boat has passed")
+
+
 func test_a_worker_asks_a_running_water():
 	var water = add_water({position = Vector3(0, 3, 0), current = Vector3(1, 0, 0)})
 	water.waves = make_waves([[20.0, 0.5, Vector2.RIGHT]])

@@ -10,8 +10,11 @@ vec3 encode(float height) {
 	return vec3(floor(share * 16.0) / 15.0, fract(share * 16.0), 0.0);
 }
 """
-const INCLUDE = '#include "res://addons/buoyancy/shaders/waves.gdshaderinc"\n'
+## Its uniforms have names that a local of the include might have had.
 const OWN_SHADER = """
+uniform float amplitude;
+uniform float point;
+uniform float sum;
 void fragment() {
 	COLOR = vec4(encode(buoyancy_height(vec2(100.0, -40.0) + (UV - 0.5) * 16.0)), 1.0);
 }
@@ -30,6 +33,20 @@ func add_sea(properties = {}):
 	return water
 
 
+## Leaves a wake that ends 10 m past `center` in a turn, and a ripple, and stops the clock.
+func disturb(water, center):
+	Engine.time_scale = 1
+	var boat = add_raft({mass = 900, freeze = true, position = center + Vector3(-14, 0.15, 0)})
+	boat.position.y += water.position.y
+	boat.rotation.y = -PI / 2
+	add(BoatWake.new(), {spray = 0}, boat)
+	water.add_ripple(center + Vector3(-3, 0, 3), 2.0, 0.4)
+	for i in 12:
+		await tow(boat, Vector3(4, 0, 0).rotated(Vector3.UP, 0.03 * (i - 6)), 0.5)
+	Engine.time_scale = 0
+	await frames(3)
+
+
 func place_of(x, y, center):
 	var offset = (Vector2(x + 0.5, y + 0.5) / PIXELS - Vector2(0.5, 0.5)) * SPAN
 	return center + Vector3(offset.x, 0, offset.y)
@@ -41,6 +58,10 @@ func test_a_users_shader_gives_the_cpus_heights():
 	var view = add_view(PIXELS)
 	add(ColorRect.new(), {size = Vector2(PIXELS, PIXELS), material = material}, view)
 	for time in [0.0, 3600.0, 864000.0]:
+		if time == 3600.0:
+			view.render_target_update_mode = SubViewport.UPDATE_DISABLED
+			await disturb(water, Vector3(100, 0, -40))
+			view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 		water.time = time
 		var image = await capture(view)
 		var worst = 0.0
@@ -51,16 +72,33 @@ func test_a_users_shader_gives_the_cpus_heights():
 				var felt = water.get_water_height(place_of(x, y, Vector3(100, 0, -40)))
 				worst = maxf(worst, absf(drawn - felt))
 		check_between(worst, 0, 0.005, "the greatest gap at %d s" % time)
+	water.waves = null
+	check_between(highest_astern(water, get_child(-1)), 0.05, 0.5, "the wake that was in it")
 
 
-## Pins stand 5 mm proud of the CPU's surface, or end 5 mm under it. Seen from above, the real
-## surface must hide the one kind and not the other.
-func test_the_built_in_surface_is_within_five_millimetres():
-	var source = FileAccess.get_file_as_string("res://addons/buoyancy/shaders/water.gdshader")
-	source = source.replace('#include "waves.gdshaderinc"', INCLUDE)
-	source = source.substr(0, source.find("void fragment()"))
+## Pins stand `gap` proud of the CPU's surface, or end that far under it. Seen from above, the real
+## surface must hide the one kind and not the other, as far as they are `near` the camera.
+func count_wrong_pins(water, view, gap, near = INF):
+	var pins = {}
+	for i in 225:
+		var pixel = Vector2i(4 + i % 15 * 4, 4 + floori(i / 15.0) * 4)
+		var place = place_of(pixel.x, pixel.y, Vector3(3, 0, 2))
+		place.y = water.get_water_height(place) + (gap if i % 2 else -gap)
+		pins[pixel] = add_marker(place, 0.05)
+	var image = await capture(view)
+	var wrong = 0
+	for i in 225:
+		var pixel = pins.keys()[i]
+		var is_near = (pins[pixel].position - Vector3(3, 0, 2)).length() < near
+		wrong += int(is_near and is_marker(image.get_pixelv(pixel)) != (i % 2 == 1))
+		pins[pixel].free()
+	return wrong
+
+
+func test_the_built_in_surface_is_within_five_millimetres_and_ten_in_a_wake():
+	var source = water_source().substr(0, water_source().find("void fragment()"))
 	var black = shader_material(source + "void fragment() { ALBEDO = vec3(0.0); SPECULAR = 0.0; }")
-	for size in [Vector2.ZERO, Vector2(40, 30)]:
+	for size in [Vector2.ZERO, Vector2(32, 30)]:
 		var water = await add_sea({material = black, size = size, rotation = Vector3(0, 0.4, 0)})
 		water.waves = make_waves(
 			[[12.0, 0.5, Vector2(1, 0.4), 1.0, 0.5], [7.0, 0.1, Vector2(-0.3, 1), 0.8, 0]]
@@ -69,19 +107,13 @@ func test_the_built_in_surface_is_within_five_millimetres():
 		add_overhead_camera(view, Vector3(3, 5, 2), SPAN)
 		for time in [0.0, 3600.0]:
 			water.time = time
-			var pins = {}
-			for i in 225:
-				var pixel = Vector2i(4 + i % 15 * 4, 4 + floori(i / 15.0) * 4)
-				var place = place_of(pixel.x, pixel.y, Vector3(3, 0, 2))
-				place.y = water.get_water_height(place) + (0.005 if i % 2 else -0.005)
-				pins[pixel] = add_marker(place, 0.05)
-			var image = await capture(view)
-			var wrong = 0
-			for i in 225:
-				var pixel = pins.keys()[i]
-				wrong += int(is_marker(image.get_pixelv(pixel)) != (i % 2 == 1))
-				pins[pixel].free()
-			check_equal(wrong, 0, "pins on the wrong side at %d s" % time)
+			check_equal(await count_wrong_pins(water, view, 0.005), 0, "wrong pins at %d s" % time)
+		view.render_target_update_mode = SubViewport.UPDATE_DISABLED
+		water.waves = null
+		await disturb(water, Vector3(3, 0, 2))
+		view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+		check_equal(await count_wrong_pins(water, view, 0.01, 5), 0, "wrong pins near by in a wake")
+		check_equal(await count_wrong_pins(water, view, 0.02, 8), 0, "wrong pins within 8 m")
 		clear()
 
 

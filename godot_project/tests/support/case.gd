@@ -231,6 +231,22 @@ func record_signals(body):
 	return heard
 
 
+## The greatest height or depth of the surface from 4 to 12 m astern of a boat, over the water's level.
+func highest_astern(water, boat):
+	var points = PackedVector3Array()
+	for i in 800:
+		points.append(boat.global_transform * Vector3(0.25 * (i % 25 - 12), 0, 4 + 0.01 * i))
+	var heights = Array(water.get_water_heights(points))
+	return maxf(heights.max() - water.position.y, water.position.y - heights.min())
+
+
+## Moves a frozen body at `velocity`, as an animation would.
+func tow(body, velocity, duration):
+	for i in roundi(duration * Engine.physics_ticks_per_second):
+		await get_tree().physics_frame
+		body.position += velocity / Engine.physics_ticks_per_second
+
+
 func make_waves(rows):
 	var waves = BuoyancyWaves.new()
 	for row in rows:

@@ -1,6 +1,14 @@
 extends "case.gd"
 ## The base of suites that read pixels back.
 
+const INCLUDE = '#include "res://addons/buoyancy/shaders/waves.gdshaderinc"\n'
+
+
+func set_up():
+	# Jolt shares Godot's worker threads, which may all be compiling shaders.
+	allow_messages(["Jolt Physics job system exceeded"])
+	await super()
+
 
 func frames(count):
 	for i in count:
@@ -36,6 +44,34 @@ func shader_material(code):
 	material.shader = Shader.new()
 	material.shader.code = code
 	return material
+
+
+## The built-in surface's shader, to be changed.
+func water_source():
+	var source = FileAccess.get_file_as_string("res://addons/buoyancy/shaders/water.gdshader")
+	return source.replace('#include "waves.gdshaderinc"', INCLUDE)
+
+
+func colors_of(image, rect = Rect2i(Vector2i.ZERO, image.get_size())):
+	var colors = []
+	for y in range(rect.position.y, rect.end.y):
+		for x in range(rect.position.x, rect.end.x):
+			colors.append(image.get_pixel(x, y))
+	return colors
+
+
+## Even white light from all round, and nothing to mirror. A thing then shows its own colour.
+func white_light():
+	var settings = {
+		ambient_light_source = Environment.AMBIENT_SOURCE_COLOR, ambient_light_color = Color.WHITE
+	}
+	return made(marker_backdrop(), settings)
+
+
+## The mean share of foam in a picture under white light. Water has next to no red.
+func whiteness(colors):
+	var add_red = func(sum, color): return sum + color.srgb_to_linear().r
+	return colors.reduce(add_red, 0.0) / colors.size() / 0.86
 
 
 ## A level square in a colour that no water has.

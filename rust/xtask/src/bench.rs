@@ -25,7 +25,7 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
 /// Whole ticks over one another, then the cost of each thing.
-const ROWS: [Row; 29] = [
+const ROWS: [Row; 33] = [
     ("Four floaters on flat water, over a bare body", |t| t("floaters_flat") / t("bare")),
     ("A floater boat with thruster and rudder, over one without", |t| {
         t("motor_boat_waves") / t("boat_waves")
@@ -57,6 +57,10 @@ const ROWS: [Row; 29] = [
     ("The whole hull on the spot, for a query, ms", |t| t("query_500")),
     ("A level of 200 different models: its start, ms", |t| t("level_start")),
     ("Until all have their hulls, ms", |t| t("level_done")),
+    ("Eight boats with wakes, over the same without", |t| t("wakes_8") / t("fleet_8")),
+    ("The wakes of 8 boats, added ms a tick", |t| t("wakes_8") - t("fleet_8")),
+    ("The same with 200 crates in them", |t| t("wakes_crates") - t("fleet_crates")),
+    ("The wakes of 64 boats, which is past the limit", |t| t("wakes_64") - t("fleet_64")),
 ];
 
 /// Measures the editor's binary and an exported game, each on both physics engines.
@@ -106,7 +110,7 @@ fn measure(command: impl Fn() -> Command, folder: &Path, engine: &str) -> Result
     choose_physics(folder, engine)?;
     let mut rounds = BTreeMap::new();
     let weighings = ["bare", "floaters", "loose", "model", "hull"].map(|kind| vec!["weigh", kind]);
-    for arguments in [Vec::new(), vec!["edits"]].into_iter().chain(weighings) {
+    for arguments in [Vec::new(), vec!["edits"], vec!["wakes"]].into_iter().chain(weighings) {
         let output = command().args(["--headless", "--fixed-fps", "60", "--"]).args(arguments).output()?;
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         ensure!(output.status.success() && !log.contains("ERROR"), "the benchmark failed:\n{log}");

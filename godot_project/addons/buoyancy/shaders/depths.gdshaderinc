@@ -6,70 +6,72 @@
 const float BUOYANCY_UNDERWATER_RANGE = 5.0;
 
 // The Compatibility renderer gives and takes its colours in sRGB, and the others linear.
-vec3 buoyancy_from_engine(vec3 color) {
+vec3 buoyancy_from_engine(vec3 color_) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	return pow(max(color, 0.0), vec3(2.2));
+	return pow(max(color_, 0.0), vec3(2.2));
 #else
-	return color;
+	return color_;
 #endif
 }
 
-vec3 buoyancy_to_engine(vec3 color) {
+vec3 buoyancy_to_engine(vec3 color_) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	return pow(max(color, 0.0), vec3(1.0 / 2.2));
+	return pow(max(color_, 0.0), vec3(1.0 / 2.2));
 #else
-	return color;
+	return color_;
 #endif
 }
 
 // The view-space position of the point at `uv` with that value from the depth texture.
-vec3 buoyancy_unproject(vec2 uv, float depth, mat4 unproject) {
-	vec3 clip = vec3(uv * 2.0 - 1.0, depth);
+vec3 buoyancy_unproject(vec2 uv_, float depth_, mat4 unproject_) {
+	vec3 clip_ = vec3(uv_ * 2.0 - 1.0, depth_);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	clip.z = clip.z * 2.0 - 1.0;
+	clip_.z = clip_.z * 2.0 - 1.0;
 #endif
-	vec4 view = unproject * vec4(clip, 1.0);
+	vec4 view_ = unproject_ * vec4(clip_, 1.0);
 	// With a very distant far plane, w rounds to 0 there.
-	return view.xyz / max(view.w, 1e-7);
+	return view_.xyz / max(view_.w, 1e-7);
 }
 
 // The share of the light that is lost in each metre. Colours unlike the water's go first.
-vec3 buoyancy_absorption(float clarity) {
-	vec3 color = buoyancy_from_engine(buoyancy_color);
-	vec3 tint = color / max(max(color.r, color.g), max(color.b, 0.001));
-	return mix(vec3(2.0), vec3(0.8), tint) / clarity;
+vec3 buoyancy_absorption(float clarity_) {
+	vec3 color_ = buoyancy_from_engine(buoyancy_color);
+	vec3 tint_ = color_ / max(max(color_.r, color_.g), max(color_.b, 0.001));
+	return mix(vec3(2.0), vec3(0.8), tint_) / clarity_;
 }
 
 // Under water: the share of the light that is left after `metres`.
-vec3 buoyancy_passed(float metres, float clarity) {
-	return exp(-max(metres, 0.0) / BUOYANCY_UNDERWATER_RANGE * buoyancy_absorption(clarity));
+vec3 buoyancy_passed(float metres_, float clarity_) {
+	// The square keeps the loss of red as plain to see as it is from above.
+	vec3 loss_ = buoyancy_absorption(1.0);
+	return exp(-max(metres_, 0.0) * loss_ * loss_ / (BUOYANCY_UNDERWATER_RANGE * clarity_));
 }
 
 // The albedo of endless water, from `eye` along the unit `ray`. It is brightest overhead.
-vec3 buoyancy_haze(vec3 eye, vec3 ray, float clarity) {
-	vec3 color = buoyancy_from_engine(buoyancy_color);
-	float glow = 1.9 * exp(1.1 * ray.y);
-	return min(color * vec3(1.0, 1.35, 1.0) * glow, 1.0) * buoyancy_passed(0.4 * (buoyancy_center.y - eye.y), clarity);
+vec3 buoyancy_haze(vec3 eye_, vec3 ray_, float clarity_) {
+	vec3 color_ = buoyancy_from_engine(buoyancy_color);
+	float glow_ = 1.9 * exp(1.1 * ray_.y);
+	return min(color_ * vec3(1.0, 1.35, 1.0) * glow_, 1.0) * buoyancy_passed(0.4 * (buoyancy_center.y - eye_.y), clarity_);
 }
 
 // How many times brighter the waves' focusing makes something under water at `point`, which is
 // seen from `range` metres away and whose unit `normal` that is.
-float buoyancy_caustics(vec3 point, vec3 normal, float range, float clarity) {
-	float depth = buoyancy_center.y - point.y;
+float buoyancy_caustics(vec3 point_, vec3 normal_, float range_, float clarity_) {
+	float depth_ = buoyancy_center.y - point_.y;
 	// The slant gives walls a pattern too. Speeds are whole tiles in the clock's period.
-	vec2 place = point.xz - buoyancy_center.xz + buoyancy_ripples.xy + vec2(0.4, 0.25) * depth;
-	float travel = buoyancy_ripples.z / 32.0;
-	float blur = log2(1.0 + 0.08 * range + 0.1 * max(depth, 0.0));
-	vec2 sway = textureLod(buoyancy_fine_waves, place / 32.0 + travel * vec2(1.0, 0.25), 1.0).xy - 0.5;
-	float first = textureLod(buoyancy_patterns, (place + sway * 0.6) / 4.0 + travel * vec2(1.0, 0.5), blur).b;
-	vec2 turned = vec2(place.x - place.y, place.x + place.y);
-	float second = textureLod(buoyancy_patterns, (turned - sway * 0.8) / 8.0 + travel * vec2(-0.75, 1.0), blur).b;
-	float strength = smoothstep(0.0, 0.5, depth) * smoothstep(-0.2, 0.7, normal.y) * buoyancy_passed(0.5 * depth, clarity).g;
-	return 1.0 + strength * (1.1 * (first * first + second * second) + 3.0 * first * second - 0.45);
+	vec2 place_ = point_.xz - buoyancy_center.xz + buoyancy_ripples.xy + vec2(0.4, 0.25) * depth_;
+	float travel_ = buoyancy_ripples.z / 32.0;
+	float blur_ = log2(1.0 + 0.08 * range_ + 0.1 * max(depth_, 0.0));
+	vec2 sway_ = textureLod(buoyancy_fine_waves, place_ / 32.0 + travel_ * vec2(1.0, 0.25), 1.0).xy - 0.5;
+	float first_ = textureLod(buoyancy_patterns, (place_ + sway_ * 0.6) / 4.0 + travel_ * vec2(1.0, 0.5), blur_).b;
+	vec2 turned_ = vec2(place_.x - place_.y, place_.x + place_.y);
+	float second_ = textureLod(buoyancy_patterns, (turned_ - sway_ * 0.8) / 8.0 + travel_ * vec2(-0.75, 1.0), blur_).b;
+	float strength_ = smoothstep(0.0, 0.5, depth_) * smoothstep(-0.2, 0.7, normal_.y) * buoyancy_passed(0.5 * depth_, clarity_).g;
+	return 1.0 + strength_ * (1.1 * (first_ * first_ + second_ * second_) + 3.0 * first_ * second_ - 0.45);
 }
 
 // The unit normal of whatever the depth texture shows at the world's `point`, turned towards `eye`.
-vec3 buoyancy_normal_of(vec3 point, vec3 eye) {
-	vec3 normal = cross(dFdx(point), dFdy(point));
-	return normal * sign(dot(normal, eye - point)) / max(length(normal), 1e-20);
+vec3 buoyancy_normal_of(vec3 point_, vec3 eye_) {
+	vec3 normal_ = cross(dFdx(point_), dFdy(point_));
+	return normal_ * sign(dot(normal_, eye_ - point_)) / max(length(normal_), 1e-20);
 }

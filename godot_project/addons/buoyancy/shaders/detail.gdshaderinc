@@ -19,38 +19,41 @@ struct BuoyancyFineWaves {
 	// As in BuoyancySea.
 	vec2 crests;
 	float crests_shown;
+	// The variance of `crests` before any fading, which is 1 at most.
+	float breaking;
 };
 
-vec2 buoyancy_tile_uv(vec4 placement, vec2 rest, float stretch) {
-	vec2 local = rest - buoyancy_center.xz;
-	return placement.zw + vec2(dot(local, placement.xy), stretch * dot(local, vec2(-placement.y, placement.x)));
+vec2 buoyancy_tile_uv(vec4 placement_, vec2 rest_, float stretch_) {
+	vec2 local_ = rest_ - buoyancy_center.xz;
+	return placement_.zw + vec2(dot(local_, placement_.xy), stretch_ * dot(local_, vec2(-placement_.y, placement_.x)));
 }
 
 // Of mean 0 and deviation 1.
-vec4 buoyancy_pattern(vec2 uv) {
-	return texture(buoyancy_patterns, uv) * 8.0 - 4.0;
+vec4 buoyancy_pattern(vec2 uv_) {
+	return texture(buoyancy_patterns, uv_) * 8.0 - 4.0;
 }
 
 // `pixel` is the size of a pixel on the water, in metres.
-BuoyancyFineWaves buoyancy_fine(vec2 rest, float pixel) {
-	BuoyancyFineWaves fine = BuoyancyFineWaves(vec2(0.0), 0.0, vec2(0.0), 0.0);
+BuoyancyFineWaves buoyancy_fine(vec2 rest_, float pixel_) {
+	BuoyancyFineWaves fine_ = BuoyancyFineWaves(vec2(0.0), 0.0, vec2(0.0), 0.0, 0.0);
 	for (int i = 0; i < 9; i++) {
-		vec4 placement = buoyancy_fine_layers[2 * i];
-		vec4 layer = buoyancy_fine_layers[2 * i + 1];
-		if (layer.z > 0.0) {
-			vec4 texel = texture(buoyancy_fine_waves, buoyancy_tile_uv(placement, rest, 1.0)) * 8.0 - 4.0;
-			float tiles_per_metre = length(placement.xy);
-			float shown = 1.0 - smoothstep(0.012, 0.04, pixel * tiles_per_metre);
-			vec2 slope = (texel.xy * layer.x + texel.zw * layer.y) * shown;
-			vec2 axis = placement.xy / tiles_per_metre;
-			fine.slope += (axis * slope.x + vec2(-axis.y, axis.x) * slope.y) * layer.z;
-			fine.blur += layer.z * layer.z * (1.0 - shown * shown);
+		vec4 placement_ = buoyancy_fine_layers[2 * i];
+		vec4 layer_ = buoyancy_fine_layers[2 * i + 1];
+		if (layer_.z > 0.0) {
+			vec4 texel_ = texture(buoyancy_fine_waves, buoyancy_tile_uv(placement_, rest_, 1.0)) * 8.0 - 4.0;
+			float tiles_per_metre_ = length(placement_.xy);
+			float shown_ = 1.0 - smoothstep(0.012, 0.04, pixel_ * tiles_per_metre_);
+			vec2 slope_ = (texel_.xy * layer_.x + texel_.zw * layer_.y) * shown_;
+			vec2 axis_ = placement_.xy / tiles_per_metre_;
+			fine_.slope += (axis_ * slope_.x + vec2(-axis_.y, axis_.x) * slope_.y) * layer_.z;
+			fine_.blur += layer_.z * layer_.z * (1.0 - shown_ * shown_);
 			// A wave is highest a quarter of a period after its face has been steepest.
-			fine.crests += vec2((texel.z * layer.x - texel.x * layer.y) * shown, -slope.x) * (1.08 * layer.w);
-			fine.crests_shown += layer.w * layer.w * shown * shown;
+			fine_.crests += vec2((texel_.z * layer_.x - texel_.x * layer_.y) * shown_, -slope_.x) * (1.22 * layer_.w);
+			fine_.crests_shown += layer_.w * layer_.w * shown_ * shown_;
+			fine_.breaking += layer_.w * layer_.w;
 		}
 	}
-	return fine;
+	return fine_;
 }
 
 // The share of the water here that is under whitecaps. Its mean over the sea is buoyancy_wind.x.
@@ -58,48 +61,51 @@ BuoyancyFineWaves buoyancy_fine(vec2 rest, float pixel) {
 // Waves come in groups, and break in the middle of the highest. The length of `crests` is the
 // height of the group, and its angle tells how long ago a crest has passed. So foam starts at a
 // breaking crest and fades behind it, with nothing to remember from frame to frame.
-float buoyancy_whitecaps(vec2 rest, BuoyancySea sea, BuoyancyFineWaves fine) {
-	float cover = buoyancy_wind.x;
-	if (cover <= 0.0) {
+float buoyancy_whitecaps(vec2 rest_, BuoyancySea sea_, BuoyancyFineWaves fine_, float pixel_) {
+	float cover_ = buoyancy_wind.x;
+	if (cover_ <= 0.0) {
 		return 0.0;
 	}
-	vec2 crests = 0.75 * sea.crests + 0.66 * fine.crests;
-	float shown = clamp(0.5625 * sea.crests_shown + 0.4375 * fine.crests_shown, 0.01, 1.0);
+	vec2 crests_ = (sea_.crests + fine_.crests) * inversesqrt(1.0 + fine_.breaking);
+	float shown_ = clamp((sea_.crests_shown + fine_.crests_shown) / (1.0 + fine_.breaking), 0.01, 1.0);
 	// Half the squared length of two normal numbers passes t with the chance exp(-t).
-	float energy = 0.5 * dot(crests, crests);
-	float since = fract(0.06 - atan(crests.y, crests.x + 0.000001) / TAU);
-	float left = smoothstep(0.0, 0.05, since) * min(1.5 * (1.0 - since) * (1.0 - since) * (1.0 - since), 1.0);
+	float energy_ = 0.5 * dot(crests_, crests_);
+	float since_ = fract(0.06 - atan(crests_.y, crests_.x + 0.000001) / TAU);
+	float left_ = smoothstep(0.0, 0.05, since_) * min(1.5 * (1.0 - since_) * (1.0 - since_) * (1.0 - since_), 1.0);
 	// Half of the foam is in the caps. The means of `left` and of the step below come to 0.2.
-	float caps = 0.5 * cover;
-	float threshold = -log(min(caps / 0.2, 1.0));
-	float fresh = left * smoothstep(threshold - 0.3, threshold + 1.2, energy) * 1.0;
+	float caps_ = 0.5 * cover_;
+	float threshold_ = -log(min(caps_ / 0.2, 1.0));
+	float fresh_ = left_ * smoothstep(threshold_ - 0.3, threshold_ + 1.2, energy_);
 	// Those that are too small for a pixel still whiten it.
-	fresh += caps * (1.0 - exp(threshold - threshold / shown));
+	fresh_ += caps_ * (1.0 - exp(threshold_ - threshold_ / shown_));
 
 	// The other half is old, and the wind has drawn it out into streaks.
-	float first = buoyancy_pattern(buoyancy_tile_uv(buoyancy_streaks[0], rest, buoyancy_streaks[2].y)).r;
-	float second = buoyancy_pattern(buoyancy_tile_uv(buoyancy_streaks[1], rest, buoyancy_streaks[2].y)).r;
-	vec2 lines = vec2(first, second);
+	// They wander, and blur with distance, so that their tiles do not show.
+	vec2 place_ = rest_ + 5.0 * buoyancy_pattern((rest_ - buoyancy_center.xz + buoyancy_ripples.xy) / 1024.0).g;
+	float first_ = buoyancy_pattern(buoyancy_tile_uv(buoyancy_streaks[0], place_, buoyancy_streaks[2].y)).r;
+	float second_ = buoyancy_pattern(buoyancy_tile_uv(buoyancy_streaks[1], place_, buoyancy_streaks[2].y)).r;
 	// For a normal number, this has a mean of 1.
-	lines = exp(min(1.3 * lines, 2.6) - 0.7);
-	return fresh + min(caps * mix(lines.x, lines.y, buoyancy_streaks[2].x), 0.6);
+	vec2 lines_ = mix(exp(min(1.7 * vec2(first_, second_), 3.0) - 1.05), vec2(1.0), smoothstep(0.4, 2.5, pixel_));
+	return fresh_ + min(caps_ * mix(lines_.x, lines_.y, buoyancy_streaks[2].x), 0.6);
 }
 
 // How white a pixel is, where foam lies on that `share` of the water. On average it is that share.
-float buoyancy_foam_cover(float share, vec2 rest, float pixel) {
+float buoyancy_foam_cover(float share_, vec2 rest_, float pixel_) {
 	// Each size turns by whole numbers, so that all repeat when buoyancy_ripples wraps.
-	vec2 point = rest - buoyancy_center.xz + buoyancy_ripples.xy;
-	vec4 values = vec4(
-			buoyancy_pattern(point).r,
-			buoyancy_pattern(vec2(2.0 * point.x + point.y, 2.0 * point.y - point.x) / 8.0).r,
-			buoyancy_pattern(vec2(point.x - point.y, point.x + point.y) / 16.0).r,
-			buoyancy_pattern(point / 32.0).g);
-	vec4 weights = vec4(0.36, 0.62, 0.58, 0.39);
+	vec2 point_ = rest_ - buoyancy_center.xz + buoyancy_ripples.xy;
+	vec4 values_ = vec4(
+			buoyancy_pattern(point_).r,
+			buoyancy_pattern(vec2(2.0 * point_.x + point_.y, 2.0 * point_.y - point_.x) / 8.0).r,
+			buoyancy_pattern(vec2(point_.x - point_.y, point_.x + point_.y) / 16.0).r,
+			buoyancy_pattern(point_ / 32.0).g);
+	vec4 weights_ = vec4(0.36, 0.62, 0.58, 0.39);
 	// What the texture's filter has averaged away blurs the edge instead.
-	vec4 lost = smoothstep(0.0, 1.0, pixel / vec4(0.08, 0.28, 0.9, 7.0));
-	float softness = sqrt(0.12 + dot(weights * weights, lost));
-	float bounded = clamp(share, 0.0001, 0.97);
-	float level = 1.06 * log((1.0 - bounded) / bounded);
-	float above = (1.7 * dot(values, weights) - level) / softness;
-	return smoothstep(0.0, 0.002, share) / (1.0 + exp(-clamp(above, -30.0, 30.0)));
+	vec4 lost_ = smoothstep(0.0, 1.0, pixel_ / vec4(0.08, 0.28, 0.9, 7.0));
+	// Thick foam is half clear in places, where thin foam is only there or not.
+	float bounded_ = clamp(share_ / (1.0 + 0.15 * share_), 0.0001, 0.9);
+	float spread_ = 0.16 + 0.9 * bounded_;
+	float softness_ = sqrt(spread_ + dot(weights_ * weights_, lost_));
+	float level_ = sqrt(1.0 + spread_) * log((1.0 - bounded_) / bounded_);
+	float above_ = (1.7 * dot(values_ * min(2.0 - 2.0 * lost_, 1.0), weights_) - level_) / softness_;
+	return smoothstep(0.0, 0.002, share_) / (1.0 + exp(-clamp(above_, -30.0, 30.0)));
 }

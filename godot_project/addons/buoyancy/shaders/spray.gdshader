@@ -21,18 +21,18 @@ void vertex() {
 void fragment() {
 	vec2 offset = 2.0 * UV - 1.0;
 	float middle = max(1.0 - dot(offset, offset), 0.0);
-	vec2 pattern = texture(patterns, UV * 0.36 + puff.y * vec2(17.0, 61.0)).ga * 8.0 - 4.0;
-	float drops = smoothstep(-0.3, 0.5, 0.45 * pattern.x + pattern.y + 2.2 * middle - 2.3 - 1.8 * puff.x);
-	float mist = 0.2 * middle * middle * (1.0 - puff.x) * clamp(1.0 + 0.4 * pattern.x, 0.0, 2.0);
+	vec2 pattern = texture(patterns, UV * 0.5 + puff.y * vec2(17.0, 61.0)).ga * 8.0 - 4.0;
+	float drops = smoothstep(-0.3, 0.5, 0.45 * pattern.x + pattern.y + 2.4 * middle - 1.7 - 2.4 * puff.x);
+	float mist = 0.24 * middle * middle * (1.0 - puff.x) * clamp(1.0 + 0.4 * pattern.x, 0.0, 2.0);
 	float fade = smoothstep(0.0, 0.04, puff.x) * (1.0 - smoothstep(0.7, 1.0, puff.x));
-	ALBEDO = vec3(0.94, 0.97, 0.98);
-	ALPHA = max(0.85 * drops * smoothstep(0.0, 0.25, middle), mist) * fade * puff.z;
+	ALBEDO = vec3(0.8, 0.9, 0.95);
+	ALPHA = max(0.7 * drops * smoothstep(0.0, 0.25, middle), mist) * fade * puff.z;
 	NORMAL = VIEW_MATRIX[1].xyz;
-	ROUGHNESS = 1.0;
+	ROUGHNESS = 0.9;
 }
 
 // Drops scatter light every way, and most of it onwards.
 void light() {
 	float onwards = clamp(-dot(VIEW, LIGHT), 0.0, 1.0);
-	DIFFUSE_LIGHT += LIGHT_COLOR * ATTENUATION / PI * (0.75 + 0.8 * onwards * onwards * onwards);
+	DIFFUSE_LIGHT += LIGHT_COLOR * ATTENUATION / PI * (0.65 + 0.8 * onwards * onwards * onwards);
 }

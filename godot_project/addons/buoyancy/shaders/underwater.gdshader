@@ -15,8 +15,8 @@ const float MESH_ERROR = 0.015;
 
 // The world position of this part of the lens.
 varying vec3 lens;
-// x: its metres under the surface. yz: the surface's slope. w: the lens's radius.
-varying vec4 waterline;
+// Its metres under the surface, and the lens's radius.
+varying vec2 waterline;
 varying flat float is_backdrop;
 
 // Metres from `point` along `ray` to where it leaves the water's bounds. It is negative outside them.
@@ -38,37 +38,41 @@ void vertex() {
 	NORMAL = VIEW_MATRIX[1].xyz;
 	lens = (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).xyz;
 
+	waterline = vec2(buoyancy_height(lens.xz) - lens.y, radius);
+
 	vec3 eye = INV_VIEW_MATRIX[3].xyz;
 	if (eye.y - buoyancy_height(eye.xz) > 2.0 * radius + MESH_ERROR) {
 		// No part of this camera's lens is wet, so no pixel is drawn.
 		POSITION = vec4(2.0, 2.0, 0.5, 1.0);
-	} else {
-		float height = buoyancy_height(lens.xz);
-		vec2 beside = vec2(buoyancy_height(lens.xz + vec2(0.1, 0.0)), buoyancy_height(lens.xz + vec2(0.0, 0.1)));
-		waterline = vec4(height - lens.y, (beside - height) / 0.1, radius);
 	}
 }
 
 void fragment() {
 	vec3 ray = -(mat3(INV_VIEW_MATRIX) * VIEW);
 	// Water clings to the lens along the waterline, and bends the view there.
-	float meniscus = buoyancy_die_away(waterline.x / (0.012 * waterline.w));
+	float meniscus = buoyancy_die_away(waterline.x / (0.012 * waterline.y));
 	vec2 uv = SCREEN_UV + vec2(0.0, 0.012 * meniscus);
 	float depth = textureLod(screen_depth, uv, 0.0).r;
+	// With MSAA, a pixel on the edge of a thing may have the depth of the sky beside it.
+	for (int i = 0; i < 4 && depth <= 0.0 && is_backdrop < 0.5; i++) {
+		vec2 beside = vec2(float(i % 2), float(i / 2)) * 2.0 - 1.0;
+		depth = textureLod(screen_depth, uv + beside / VIEWPORT_SIZE, 0.0).r;
+	}
 	vec3 point = (INV_VIEW_MATRIX * vec4(buoyancy_unproject(uv, depth, INV_PROJECTION_MATRIX), 1.0)).xyz;
 	vec3 normal = buoyancy_normal_of(point, lens);
 
-	// Close to the surface, a ray counts as being where it is heading. If it has yet to get there, the
+	// Close to the surface, a ray counts as being where it ends. If it has to cross to get there, the
 	// surface is drawn over it anyway. So the waterline is exactly where the lens cuts the mesh.
-	float heading_down = sign(dot(waterline.yz, ray.xz) - ray.y);
+	// The sea is summed for every pixel, since Mesa's software Vulkan crashes if only some do so.
+	bool is_known = is_backdrop < 0.5 && depth > 0.0 && depth < 1.0;
+	float surface = buoyancy_sea(point.xz, 0.0).position.y;
+	bool ends_wet = is_known ? point.y < surface : ray.y < 0.0;
+	bool is_wet = abs(waterline.x) < MESH_ERROR ? ends_wet : waterline.x > 0.0;
 	float inside = to_bounds(lens, ray);
-	if (waterline.x + MESH_ERROR * heading_down < 0.0 || inside < 0.0 || buoyancy_is_inside_hull(lens)) {
-		discard;
-	}
 
 	vec3 seen = buoyancy_from_engine(textureLod(screen_color, uv, 0.0).rgb);
 	float range = is_backdrop > 0.5 ? 1e6 : 0.5 * BUOYANCY_UNDERWATER_RANGE * buoyancy_clarity;
-	if (is_backdrop < 0.5 && depth > 0.0 && depth < 1.0) {
+	if (is_known) {
 		range = distance(point, lens);
 		// The daylight has come down to it through the water too.
 		seen *= buoyancy_passed(0.5 * (buoyancy_center.y - point.y), buoyancy_clarity);
@@ -79,8 +83,11 @@ void fragment() {
 	ALBEDO = buoyancy_to_engine(buoyancy_haze(lens, ray, buoyancy_clarity) * (1.0 - passed) * shade);
 	EMISSION = buoyancy_to_engine(seen * passed * shade);
 	NORMAL = VIEW_MATRIX[1].xyz;
-	ROUGHNESS = 1.0;
+	ROUGHNESS = 0.9;
 	SPECULAR = 0.0;
+	if (buoyancy_is_inside_hull(lens) || !is_wet || inside < 0.0) {
+		discard;
+	}
 }
 
 // The haze is lit by the sun and the sky. A lamp beside the lens would light all of it.

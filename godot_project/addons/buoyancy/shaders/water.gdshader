@@ -23,6 +23,9 @@ varying vec3 world;
 // From `fragment` to `light`. x: the mean square of the slopes within the pixel. y: how white it
 // is. z: how much light comes through its crest. w: 1 if it is seen from below.
 varying vec4 surface;
+// In view space: the true normal, and the flatter one that shades the water's own colour.
+varying vec3 facet;
+varying vec3 relief;
 
 float fifth_power(float value) {
 	return value * value * value * value * value;
@@ -55,7 +58,8 @@ void fragment() {
 
 	BuoyancySea sea = buoyancy_sea(rest, 1.5 * pixel);
 	BuoyancyFineWaves fine = buoyancy_fine(rest, texel);
-	vec4 wake = buoyancy_wake(world.xz, 1.5 * pixel);
+	float wake_crest = 0.0;
+	vec4 wake = buoyancy_wake_and_crest(world.xz, 1.5 * pixel, wake_crest);
 	// Gusts roughen the water in patches.
 	float gust = buoyancy_pattern((rest - buoyancy_center.xz + buoyancy_ripples.xy + buoyancy_ripples.z) / 256.0).g;
 	float roughening = ripple_strength * (1.0 + 0.14 * gust);
@@ -78,11 +82,10 @@ void fragment() {
 	// Listed waves have no wind to whiten them, and do so where they come near to folding.
 	float folding = 0.7 * smoothstep(0.4, 0.8, 1.0 - sea.normal.y);
 	float shore = 0.6 * (1.0 - smoothstep(0.0, 0.2, thickness));
-	float bubbles = (buoyancy_whitecaps(rest, sea, fine) + folding + wake.w + shore) * buoyancy_foam * foam_strength;
+	float bubbles = (buoyancy_whitecaps(rest, sea, fine, texel) + folding + wake.w + shore) * buoyancy_foam * foam_strength;
 	float foam = buoyancy_foam_cover(bubbles, rest, texel);
 
-	// A sliver of the far mesh can show its back to a camera that is well above it.
-	bool is_below = !FRONT_FACING && eye.y < world.y + 3.0 * buoyancy_wind.z * range * step(range, 60.0 * sight) + 0.5;
+	bool is_below = !FRONT_FACING;
 	vec3 albedo;
 	vec3 emission;
 	if (is_below) {
@@ -93,15 +96,15 @@ void fragment() {
 		vec3 passed = buoyancy_passed(range, sight);
 		vec3 mirrored = buoyancy_haze(world, reflect(ray, normal) * vec3(1.0, 1.6, 1.0) + vec3(0.0, 0.7, 0.0), sight);
 		albedo = mix(buoyancy_haze(eye, ray, sight), mix(mirrored * (1.0 - window), 0.6 * FOAM_COLOR, foam), passed);
-		emission = seen * passed * window;
+		emission = seen * passed * window * max(1.3 + 3.0 * (ray.y - facing), 0.0);
 		NORMAL = VIEW_MATRIX[1].xyz;
-		ROUGHNESS = 1.0;
+		ROUGHNESS = 0.9;
 		SPECULAR = 0.0;
 	} else {
 		NORMAL = mat3(VIEW_MATRIX) * normal;
 		// A facet that faces away would mirror the ground, where real water mirrors more water. Of
 		// those within a pixel, the ones that face the camera are the ones that are seen.
-		NORMAL = normalize(NORMAL + VIEW * max(0.06 + 1.1 * sqrt(blur) - dot(NORMAL, VIEW), 0.0));
+		NORMAL = normalize(NORMAL + VIEW * max(0.05 + 0.75 * sqrt(blur) - dot(NORMAL, VIEW), 0.0));
 		if (buoyancy_underwater_view) {
 			vec3 bent_world = (INV_VIEW_MATRIX * vec4(bent_point, 1.0)).xyz;
 			seen *= buoyancy_caustics(bent_world, floor_normal, length(bent_point), sight);
@@ -112,6 +115,10 @@ void fragment() {
 		float crest = clamp(1.0 - sea.normal.y + 0.03 * fine.crests.x, -0.15, 0.5);
 		vec3 color = buoyancy_from_engine(buoyancy_color);
 		vec3 deep = color * (1.0 + vec3(1.0, 2.6, 1.8) * crest);
+		// From above, water mirrors too little for a wake to show as it does to a moving eye. So its
+		// crests are lightened and its troughs darkened, the low ones most of all.
+		float lift = wake_crest / (0.07 + abs(wake_crest));
+		deep = deep * (1.0 + 0.6 * lift) + vec3(0.035, 0.06, 0.065) * max(lift, 0.0) * max(lift, 0.0);
 		float milky = 0.8 * smoothstep(0.05, 1.0, bubbles);
 		deep = mix(deep, color * vec3(2.0, 4.5, 2.8) + 0.05, milky);
 		passed *= 1.0 - milky;
@@ -121,14 +128,22 @@ void fragment() {
 		ROUGHNESS = mix(0.05 + 0.9 * sqrt(blur), 0.8, foam);
 		SPECULAR = 0.35;
 	}
+	facet = mat3(VIEW_MATRIX) * normal;
+	relief = normalize(mix(VIEW_MATRIX[1].xyz, facet, 0.6));
+	// Water clings to the lens where that cuts the surface, as a dark line with a bright edge.
+	float from_lens = (1.0 - FRAGCOORD.z) / max(fwidth(FRAGCOORD.z), 1e-9) / (0.012 * VIEWPORT_SIZE.y);
+	float meniscus = buoyancy_die_away(from_lens) * step(0.3, FRAGCOORD.z) * float(buoyancy_underwater_view);
+	albedo = mix(albedo * (1.0 - meniscus), FOAM_COLOR, 0.6 * fifth_power(meniscus * meniscus));
 	ALBEDO = buoyancy_to_engine(albedo);
 	EMISSION = buoyancy_to_engine(emission);
 	surface = vec4(blur, foam, clamp(0.3 + 0.25 * (sea.crests.x + 0.5 * fine.crests.x), 0.0, 1.0), float(is_below));
 
-	// Last, since the derivatives above need every pixel of a quad. What is lost in the haze is left
-	// to the underwater view, which the Environment's fog does not reach.
-	bool is_lost = is_below && buoyancy_underwater_view && range > 7.0 * BUOYANCY_UNDERWATER_RANGE * sight;
-	if (is_lost || buoyancy_is_inside_hull(world)) {
+	// Last, since the derivatives above need every pixel of a quad. Far away, a depth buffer cannot
+	// tell the back of a crest from its front, and the back would show as a dark speck. And what is
+	// lost in the haze is left to the underwater view, which the Environment's fog does not reach.
+	bool is_speck = range > 40.0 && eye.y > buoyancy_center.y;
+	bool is_lost = buoyancy_underwater_view && range > 8.0 * BUOYANCY_UNDERWATER_RANGE * sight;
+	if (buoyancy_is_inside_hull(world) || (is_below && (is_speck || is_lost))) {
 		discard;
 	}
 }
@@ -140,21 +155,21 @@ void light() {
 		// As in underwater.gdshader, so that the two meet with no seam.
 		DIFFUSE_LIGHT += LIGHT_IS_DIRECTIONAL ? LIGHT_COLOR / PI * from_above : vec3(0.0);
 	} else {
-		float facing = max(dot(NORMAL, LIGHT), 0.0);
+		float facing = max(dot(facet, LIGHT), 0.0);
 		vec3 light = LIGHT_COLOR * ATTENUATION / PI;
 		float through = 1.2 * surface.z * (1.0 - surface.y) * fifth_power(clamp(0.5 - 0.5 * dot(VIEW, LIGHT), 0.0, 1.0));
-		DIFFUSE_LIGHT += light * (mix(from_above, facing, 0.3 + 0.3 * surface.y) + through);
+		DIFFUSE_LIGHT += light * (max(dot(relief, LIGHT), 0.0) + through);
 
 		// Slopes are normally distributed (Beckmann), with Schlick's Fresnel term for water. A light
 		// that is straight behind the water has no halfway vector.
 		vec3 halfway = LIGHT + VIEW;
 		halfway /= max(length(halfway), 0.0001);
 		float along = clamp(dot(VIEW, halfway), 0.0, 1.0);
-		float level = max(dot(NORMAL, halfway), 0.01);
+		float level = max(dot(facet, halfway), 0.01);
 		float spread = surface.x + 0.0003;
 		float facets = exp(min(1.0 - 1.0 / (level * level), 0.0) / spread) / (spread * level * level * level * level);
 		float fresnel = 0.02 + 0.98 * fifth_power(1.0 - along);
-		float glint = facets * fresnel * smoothstep(0.0, 0.05, facing) / (4.0 * max(dot(NORMAL, VIEW), 0.2));
-		SPECULAR_LIGHT += light * SPECULAR_AMOUNT * (1.0 - surface.y) * min(glint, 12.0);
+		float glint = facets * fresnel * smoothstep(0.0, 0.05, facing) / (4.0 * max(dot(facet, VIEW), 0.2));
+		SPECULAR_LIGHT += light * SPECULAR_AMOUNT * (1.0 - surface.y) * glint / (1.0 + 0.2 * glint);
 	}
 }

@@ -4,6 +4,9 @@
 // The waves move water sideways, so most functions take a *rest* position: the (x, z) where that
 // water would be on a flat sea. The clock is already in the phases, which the node works out in
 // double precision, so they are as exact after days as after a second.
+//
+// Every local name in these includes ends in an underscore. On Forward+ and Mobile, Godot reads a
+// uniform in place of any local of the same name, and so one of yours would silently spoil them.
 
 group_uniforms fed_by_buoyancy_water;
 uniform int buoyancy_wave_count = 0;
@@ -49,84 +52,84 @@ struct BuoyancySea {
 	float crests_shown;
 };
 
-float buoyancy_angle(int index, vec2 rest) {
-	return dot(buoyancy_waves[index].xy, rest - buoyancy_center.xz) + buoyancy_phases[index];
+float buoyancy_angle(int index_, vec2 rest_) {
+	return dot(buoyancy_waves[index_].xy, rest_ - buoyancy_center.xz) + buoyancy_phases[index_];
 }
 
 // Fades out a wave that samples `spacing` metres apart cannot show.
-float buoyancy_fade(float wavenumber, float spacing) {
-	return 1.0 - smoothstep(0.25 * TAU, 0.5 * TAU, wavenumber * spacing);
+float buoyancy_fade(float wavenumber_, float spacing_) {
+	return 1.0 - smoothstep(0.25 * TAU, 0.5 * TAU, wavenumber_ * spacing_);
 }
 
 #include "wakes.gdshaderinc"
 
-BuoyancySea buoyancy_sea(vec2 rest, float spacing) {
-	vec3 moved = vec3(0.0);
-	vec3 along_x = vec3(1.0, 0.0, 0.0);
-	vec3 along_z = vec3(0.0, 0.0, 1.0);
-	vec3 crests = vec3(0.0);
-	int first_of_wind = buoyancy_wave_count - int(buoyancy_wind.w);
+BuoyancySea buoyancy_sea(vec2 rest_, float spacing_) {
+	vec3 moved_ = vec3(0.0);
+	vec3 along_x_ = vec3(1.0, 0.0, 0.0);
+	vec3 along_z_ = vec3(0.0, 0.0, 1.0);
+	vec3 crests_ = vec3(0.0);
+	int first_of_wind_ = buoyancy_wave_count - int(buoyancy_wind.w);
 	for (int i = 0; i < buoyancy_wave_count; i++) {
-		vec4 wave = buoyancy_waves[i];
-		float wavenumber = length(wave.xy);
-		float angle = buoyancy_angle(i, rest);
-		float fade = buoyancy_fade(wavenumber, spacing);
-		vec2 turn = vec2(cos(angle), sin(angle)) * fade;
-		vec2 sideways = wave.xy * (wave.w / wavenumber);
-		moved += vec3(-sideways.x * turn.y, wave.z * turn.x, -sideways.y * turn.y);
-		vec3 change = vec3(sideways.x * turn.x, wave.z * turn.y, sideways.y * turn.x);
-		along_x -= change * wave.x;
-		along_z -= change * wave.y;
-		float steepness = i < first_of_wind ? 0.0 : wave.z * wavenumber;
-		crests += steepness * vec3(turn, 0.5 * steepness * fade * fade);
+		vec4 wave_ = buoyancy_waves[i];
+		float wavenumber_ = length(wave_.xy);
+		float angle_ = buoyancy_angle(i, rest_);
+		float fade_ = buoyancy_fade(wavenumber_, spacing_);
+		vec2 turn_ = vec2(cos(angle_), sin(angle_)) * fade_;
+		vec2 sideways_ = wave_.xy * (wave_.w / wavenumber_);
+		moved_ += vec3(-sideways_.x * turn_.y, wave_.z * turn_.x, -sideways_.y * turn_.y);
+		vec3 change_ = vec3(sideways_.x * turn_.x, wave_.z * turn_.y, sideways_.y * turn_.x);
+		along_x_ -= change_ * wave_.x;
+		along_z_ -= change_ * wave_.y;
+		float steepness_ = i < first_of_wind_ ? 0.0 : wave_.z * wavenumber_;
+		crests_ += steepness_ * vec3(turn_, 0.5 * steepness_ * fade_ * fade_);
 	}
-	float deviation = max(buoyancy_wind.z, 0.000001);
-	vec3 position = vec3(rest.x, buoyancy_center.y, rest.y) + moved;
-	return BuoyancySea(position, cross(along_z, along_x), crests.xy / deviation, crests.z / (deviation * deviation));
+	float deviation_ = max(buoyancy_wind.z, 0.000001);
+	vec3 position_ = vec3(rest_.x, buoyancy_center.y, rest_.y) + moved_;
+	return BuoyancySea(position_, cross(along_z_, along_x_), crests_.xy / deviation_, crests_.z / (deviation_ * deviation_));
 }
 
 // The unit normal of a surface that has been tilted by another `slope` along x and z.
-vec3 buoyancy_tilt(vec3 normal, vec2 slope) {
+vec3 buoyancy_tilt(vec3 normal_, vec2 slope_) {
 	// Where crests fold over, the normal would point down, or have no length.
-	float up = max(abs(normal.y), 0.01);
-	return normalize(vec3(normal.x - slope.x * up, up, normal.z - slope.y * up));
+	float up_ = max(abs(normal_.y), 0.01);
+	return normalize(vec3(normal_.x - slope_.x * up_, up_, normal_.z - slope_.y * up_));
 }
 
 // Where the water that rests at `rest` is now. Pass a `spacing` of 0 for every wave in full.
-vec3 buoyancy_position(vec2 rest, float spacing) {
-	vec3 position = buoyancy_sea(rest, spacing).position;
-	return position + vec3(0.0, buoyancy_wake(position.xz, spacing).x, 0.0);
+vec3 buoyancy_position(vec2 rest_, float spacing_) {
+	vec3 position_ = buoyancy_sea(rest_, spacing_).position;
+	return position_ + vec3(0.0, buoyancy_wake(position_.xz, spacing_).x, 0.0);
 }
 
 // xyz: the unit normal. w: how much the water is squeezed together, which peaks on crests and is 1
 // where they fold.
-vec4 buoyancy_normal_and_crest(vec2 rest, float spacing) {
-	BuoyancySea sea = buoyancy_sea(rest, spacing);
-	return vec4(buoyancy_tilt(sea.normal, buoyancy_wake(sea.position.xz, spacing).yz), 1.0 - sea.normal.y);
+vec4 buoyancy_normal_and_crest(vec2 rest_, float spacing_) {
+	BuoyancySea sea_ = buoyancy_sea(rest_, spacing_);
+	return vec4(buoyancy_tilt(sea_.normal, buoyancy_wake(sea_.position.xz, spacing_).yz), 1.0 - sea_.normal.y);
 }
 
 // The height of the surface above `point`, as BuoyancyWater.get_water_height gives it.
-float buoyancy_height(vec2 point) {
-	vec2 rest = point;
-	vec3 found = buoyancy_sea(rest, 0.0).position;
-	for (int i = 0; i < 32 && distance(found.xz, point) > 0.0002; i++) {
-		rest += point - found.xz;
-		found = buoyancy_sea(rest, 0.0).position;
+float buoyancy_height(vec2 point_) {
+	vec2 rest_ = point_;
+	vec3 found_ = buoyancy_sea(rest_, 0.0).position;
+	for (int i = 0; i < 32 && distance(found_.xz, point_) > 0.0002; i++) {
+		rest_ += point_ - found_.xz;
+		found_ = buoyancy_sea(rest_, 0.0).position;
 	}
-	return found.y + buoyancy_wake(point, 0.0).x;
+	return found_.y + buoyancy_wake(point_, 0.0).x;
 }
 
 // Whether a point is inside a boat. In `fragment`, discard the water there.
-bool buoyancy_is_inside_hull(vec3 point) {
-	vec4 place = vec4(point, 1.0);
+bool buoyancy_is_inside_hull(vec3 point_) {
+	vec4 place_ = vec4(point_, 1.0);
 	for (int i = 0; i < buoyancy_hull_count; i++) {
-		vec3 share = vec3(
-				dot(buoyancy_hull_rows[3 * i], place),
-				dot(buoyancy_hull_rows[3 * i + 1], place),
-				dot(buoyancy_hull_rows[3 * i + 2], place));
-		if (share == clamp(share, 0.0, 1.0)) {
-			vec2 span = textureLod(buoyancy_hull_maps, vec3(share.xz, buoyancy_hull_layers[i]), 0.0).rg;
-			if (share.y > span.x && share.y < span.y) {
+		vec3 share_ = vec3(
+				dot(buoyancy_hull_rows[3 * i], place_),
+				dot(buoyancy_hull_rows[3 * i + 1], place_),
+				dot(buoyancy_hull_rows[3 * i + 2], place_));
+		if (share_ == clamp(share_, 0.0, 1.0)) {
+			vec2 span_ = textureLod(buoyancy_hull_maps, vec3(share_.xz, buoyancy_hull_layers[i]), 0.0).rg;
+			if (share_.y > span_.x && share_.y < span_.y) {
 				return true;
 			}
 		}
@@ -137,25 +140,25 @@ bool buoyancy_is_inside_hull(vec3 point) {
 // For the node's own mesh. xy: the rest position of a vertex. z: the spacing of its neighbours.
 // Large water is drawn as rings that follow the camera; each snaps to its own grid, so that
 // vertices do not swim, and melts into the next towards its edge.
-vec3 buoyancy_surface_point(vec3 vertex, vec3 camera) {
-	vec2 x_axis = buoyancy_bounds.xy;
-	mat2 to_world = mat2(x_axis, vec2(-x_axis.y, x_axis.x));
+vec3 buoyancy_surface_point(vec3 vertex_, vec3 camera_) {
+	vec2 x_axis_ = buoyancy_bounds.xy;
+	mat2 to_world_ = mat2(x_axis_, vec2(-x_axis_.y, x_axis_.x));
 	if (buoyancy_cell > 0.0) {
-		return vec3(buoyancy_center.xz + to_world * vertex.xz, buoyancy_cell);
+		return vec3(buoyancy_center.xz + to_world_ * vertex_.xz, buoyancy_cell);
 	}
-	vec2 eye = (camera.xz - buoyancy_center.xz) * to_world;
-	float cell = vertex.y;
-	vec2 hole = round(eye / (4.0 * cell)) * 4.0;
-	vec2 index = round(eye / (2.0 * cell)) * 2.0 + vertex.xz;
-	index = clamp(index, hole - BUOYANCY_RING_CELLS, hole + BUOYANCY_RING_CELLS);
-	vec2 away = abs(index - eye / cell);
-	float melt = smoothstep(0.6, 0.93, max(away.x, away.y) / BUOYANCY_RING_CELLS);
-	vec2 local = (index - mod(index, 2.0) * melt) * cell;
+	vec2 eye_ = (camera_.xz - buoyancy_center.xz) * to_world_;
+	float cell_ = vertex_.y;
+	vec2 hole_ = round(eye_ / (4.0 * cell_)) * 4.0;
+	vec2 index_ = round(eye_ / (2.0 * cell_)) * 2.0 + vertex_.xz;
+	index_ = clamp(index_, hole_ - BUOYANCY_RING_CELLS, hole_ + BUOYANCY_RING_CELLS);
+	vec2 away_ = abs(index_ - eye_ / cell_);
+	float melt_ = smoothstep(0.6, 0.93, max(away_.x, away_.y) / BUOYANCY_RING_CELLS);
+	vec2 local_ = (index_ - mod(index_, 2.0) * melt_) * cell_;
 
-	away = abs(local - eye);
-	float spacing = 1.5 * max(away.x, away.y) / BUOYANCY_RING_CELLS;
-	vec2 half_size = mix(vec2(1e9), 0.5 * buoyancy_bounds.zw, step(1e-6, buoyancy_bounds.zw));
-	return vec3(buoyancy_center.xz + to_world * clamp(local, -half_size, half_size), max(spacing, 0.0625));
+	away_ = abs(local_ - eye_);
+	float spacing_ = 1.5 * max(away_.x, away_.y) / BUOYANCY_RING_CELLS;
+	vec2 half_size_ = mix(vec2(1e9), 0.5 * buoyancy_bounds.zw, step(1e-6, buoyancy_bounds.zw));
+	return vec3(buoyancy_center.xz + to_world_ * clamp(local_, -half_size_, half_size_), max(spacing_, 0.0625));
 }
 
 #ifdef BUOYANCY_SHADING

@@ -7,9 +7,7 @@ use godot::prelude::*;
 
 use crate::engine::convert::ToEngine;
 
-/// Metres between the vertices of an even grid, unless it is larger than [`LARGEST_EVEN_GRID`].
-const EVEN_CELL: f32 = 0.25;
-/// Metres between the vertices of the ring around the camera.
+/// Metres between the vertices of an even grid, and of the ring around the camera.
 const FINEST_CELL: f32 = 0.125;
 /// Cells from the middle of a ring to its edge. `waves.gdshaderinc` repeats it.
 const RING_CELLS: i32 = 48;
@@ -19,11 +17,11 @@ const RINGS: i32 = 13;
 /// Metres from the middle of the rings to their edge.
 pub const REACH: f32 = FINEST_CELL * (RING_CELLS << (RINGS - 1)) as f32;
 /// Water with no side longer than this many metres is drawn well by one even grid.
-pub const LARGEST_EVEN_GRID: f32 = 64.0;
+pub const LARGEST_EVEN_GRID: f32 = 32.0;
 
 /// An even grid of this size, and the size of its cells.
 pub fn even_grid(size: Vec2) -> (Gd<Mesh>, f32) {
-    let cells = (size / EVEN_CELL).ceil().clamp(Vec2::ONE, Vec2::splat(LARGEST_EVEN_GRID / EVEN_CELL));
+    let cells = (size / FINEST_CELL).ceil().clamp(Vec2::ONE, Vec2::splat(LARGEST_EVEN_GRID / FINEST_CELL));
     let mut plane = PlaneMesh::new_gd();
     plane.set_size(size.engine());
     plane.set_subdivide_width(cells.x as i32 - 1);

@@ -212,11 +212,13 @@ impl WakeMaker {
             self.bow = self.bow.lerp(contact.body.rotation.transpose() * wet.bow, shape_step);
             // A planing hull presses on the water with its whole weight, though little of it is wet. The
             // bounds are for a mass that has nothing to do with the shape, as floaters allow.
-            let block = wet.length * wet.beam * wet.draft;
-            let volume = (contact.body.inertia.mass / contact.density).clamp(0.3 * block, 3.0 * block);
+            let least = 0.3 * wet.length * wet.beam * wet.draft;
+            let most = waterline.hull_size.element_product() * wet.draft;
+            let volume = (contact.body.inertia.mass / contact.density).min(most).max(least);
             follow(&mut source.volume, volume, shape_step);
             follow(&mut source.length, wet.length, shape_step);
-            follow(&mut source.beam, wet.beam, shape_step);
+            // The water that a narrow wet patch throws aside still meets the hull above it.
+            follow(&mut source.beam, wet.beam.max(0.8 * waterline.hull_size.y), shape_step);
             follow(&mut source.draft, wet.draft, shape_step);
             effort = ramp(wet.speed / (gravity * source.hull_length).sqrt(), WAKE_FROUDE_NUMBERS);
             foam = effort * ramp(wet.speed, FOAM_SPEEDS).sqrt();

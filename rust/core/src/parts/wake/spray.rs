@@ -14,8 +14,11 @@ use crate::ramp::ramp;
 /// The most drops of one boat.
 pub const MAX_DROPS: usize = 1024;
 /// Drops in the time √(beam / g), at a strength of 1.
-const BOW_RATE: f32 = 420.0;
+const BOW_RATE: f32 = 900.0;
 const SLAM_RATE: f32 = 1100.0;
+
+/// The sheet of water that rises from a wet edge is this many times as fast as the edge.
+const JET_GAIN: f32 = 2.0;
 
 /// The drops of one boat.
 #[derive(Clone, Debug, Default)]
@@ -63,10 +66,10 @@ impl Cause {
     fn speeds(self, edge: &WetEdge) -> (f32, f32) {
         let (closing, limit) = match self {
             Self::Bow => (edge.motion.xz().dot(edge.normal.xz()), edge.motion.xz().length()),
-            Self::Slam => (-edge.motion.y, -1.5 * edge.motion.y),
+            Self::Slam => (-edge.motion.y, -3.0 * edge.motion.y),
         };
         // A hull on the plane meets the water with its bottom, which slopes by only a few degrees.
-        let speed = (closing / edge.normal.xz().length().max(1e-3)).min(limit);
+        let speed = (JET_GAIN * closing / edge.normal.xz().length().max(1e-3)).min(limit);
         if closing > 0.0 { (closing, speed * ramp(speed, SPRAY_SPEEDS)) } else { (0.0, 0.0) }
     }
 
@@ -146,14 +149,14 @@ impl Spray {
             place += level(outward) * (0.5 * wet.beam - aside.abs()) * edge.normal.y.abs();
         }
         // Beyond this a fast boat's spray is torn to mist, and flies no farther.
-        let speed = speed.min(4.0 * (self.gravity * beam).sqrt());
-        let (out, up) = if cause == Cause::Bow { (0.3, 0.24) } else { (0.7, 0.9) };
-        let vigor = 0.35 + 0.65 * self.random();
-        let rise = speed * up * vigor * (0.5 + 0.5 * self.random()) + 0.3 * closing * vigor;
-        let carried = level(edge.motion.xz()) * (0.45 + 0.35 * self.random());
+        let speed = speed.min(3.2 * (self.gravity * beam).sqrt());
+        let (out, up) = if cause == Cause::Bow { (0.33, 0.27) } else { (0.4, 0.5) };
+        let vigor = 0.3 + 0.7 * self.random();
+        let rise = (speed * up + 0.7 * closing.min(speed)) * vigor * (0.6 + 0.4 * self.random());
+        let carried = level(edge.motion.xz()) * (0.55 + 0.35 * self.random());
         let velocity = edge.flow + carried + level(outward) * (speed * out * vigor) + Vec3::Y * rise;
         let height = rise * rise / (2.0 * self.gravity);
-        let size = (0.2 * beam + 0.4 * height).min(4.0 * height + 0.1 * beam) * (0.5 + self.random());
+        let size = (0.34 * beam + 0.4 * height).min(5.0 * height + 0.12 * beam) * (0.5 + self.random());
         // It left at some time during the tick, so that the drops of one tick do not fly in a row.
         let age = self.dt * self.random();
         let place = place + (velocity - edge.flow - edge.motion) * age;

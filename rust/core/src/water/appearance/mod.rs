@@ -24,6 +24,8 @@ const LAYER_SHARE: f64 = 0.55;
 /// Turning a layer would make it race past, far from the origin. So each has a few fixed directions, this
 /// many radians apart, and takes the one nearest to the wind's.
 const LAYER_SECTOR: f64 = TAU / 6.0;
+/// Radians by which the layers run to one side of the wind and the other by turns, as short waves do.
+const LAYER_VEER: f64 = 0.45;
 const STREAK_SECTOR: f64 = TAU / 24.0;
 /// Metres after which the streaks repeat, along the wind and across it.
 const STREAK_TILE: DVec2 = DVec2::new(900.0, 70.0);
@@ -65,14 +67,14 @@ pub struct FineLayer {
     pub phase: f32,
     /// The root mean square of its slope.
     pub slope: f32,
-    /// Its part in deciding where waves break. The squares add up to 1.
+    /// Its part in deciding where waves break. The squares add up to 1 at most.
     pub breaking: f32,
 }
 
 /// The share of the sea under whitecaps in a wind of `speed` m/s: 3.84 · 10⁻⁶ U^3.41 (Monahan and
-/// O'Muircheartaigh, 1980).
+/// O'Muircheartaigh, 1980). The law leaves a few in any breeze, where really none form below 3 m/s.
 pub fn whitecap_cover(speed: f64) -> f64 {
-    (3.84e-6 * speed.powf(3.41)).min(MAX_WHITECAP_COVER)
+    (3.84e-6 * speed.powf(3.41)).min(MAX_WHITECAP_COVER) * f64::from(ramp(speed as f32, 3.0..6.0))
 }
 
 impl Default for WindLook {
@@ -112,14 +114,14 @@ impl WindLook {
             ramp((self.shortest / wavelength(layer)) as f32, 0.6..1.3)
                 * ramp(0.5 - off_center as f32, 0.0..0.04)
         });
-        // Only waves that are nearly long enough to be felt break.
-        let breaking =
-            |layer: usize| weights[layer] * ramp((wavelength(layer) / self.shortest) as f32, 0.08..0.4);
+        // Those of a few metres make the crests of longer ones ragged, and break there.
+        let breaking = |layer: usize| weights[layer] * ramp(wavelength(layer) as f32, 1.0..9.0);
         let breaking_norm =
-            (0..FINE_LAYERS).map(|layer| breaking(layer).powi(2)).sum::<f32>().sqrt().max(1e-6);
+            (0..FINE_LAYERS).map(|layer| breaking(layer).powi(2)).sum::<f32>().sqrt().max(1.0);
         let variance = self.slope_variance * LAYER_SHARE as f32 / weights.iter().sum::<f32>();
         std::array::from_fn(|layer| {
-            let angle = self.direction + (sector(layer).round() - sector(layer)) * LAYER_SECTOR;
+            let veer = if layer % 2 == 0 { LAYER_VEER } else { -LAYER_VEER };
+            let angle = self.direction + veer + (sector(layer).round() - sector(layer)) * LAYER_SECTOR;
             let frequency = (self.gravity * TAU / wavelength(layer)).sqrt();
             // In deep water a group of waves travels at half their speed, and they run on through it.
             let turns = 0.5 * frequency * time / TAU;

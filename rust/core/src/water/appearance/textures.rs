@@ -12,7 +12,7 @@ pub const SIDE: usize = 256;
 /// The wavelengths of [`fine_waves`] in one side. Its waves span an octave around that.
 pub(super) const WAVES_IN_TILE: f64 = 17.0;
 
-/// Waves that travel along +x, give or take 60°. Red and green are their slope along x and y, and blue
+/// Waves that travel along +x, give or take 80°. Red and green are their slope along x and y, and blue
 /// and alpha the same a quarter of a period later. Each pair is normal when taken together.
 pub fn fine_waves() -> Vec<u8> {
     let turns: Vec<Vec2> = (0..SIDE).map(|step| Vec2::from_angle(TAU * step as f32 / SIDE as f32)).collect();
@@ -24,11 +24,11 @@ pub fn fine_waves() -> Vec<u8> {
         for along in 1..=24 {
             let cell = IVec2::new(along, across);
             let (direction, count) = cell.as_vec2().normalize_and_length();
-            if !(12.0..=24.0).contains(&count) || direction.x < 0.5 {
+            if !(12.0..=24.0).contains(&count) || direction.x < 0.17 {
                 continue;
             }
             let chance = random(cell, 0);
-            let slope = (-(1.0 - chance.x).ln()).sqrt() * (direction.x - 0.4) / count;
+            let slope = (-(1.0 - chance.x).ln()).sqrt() * direction.x.sqrt() / count;
             variance += 0.5 * slope * slope;
             for (x, sum) in row.iter_mut().enumerate() {
                 let wave = Vec2::from_angle(TAU * chance.y).rotate(turns[along as usize * x % SIDE]) * slope;

@@ -19,9 +19,16 @@ use crate::calibration::SHORTEST_WAKE_WAVES;
 
 /// The value of 1 − 8 y² / x² at which the waves have faded out: 2° outside the wedge.
 const OUTER_EDGE: f32 = -0.24;
+/// Near the bow, high waves would end there in a cliff. So they fade over at least this much of that value
+/// for each unit of amplitude / x, which is seven amplitudes sideways.
+const EDGE_WIDTH: f32 = 40.0;
 /// Stationary phase gives an infinite height on the wedge's edge, where the true one is that of Airy's
 /// function. Rounding 1 − 8 y² / x² off at this value gives about that height, a few waves astern.
 const EDGE_ROUNDING: f32 = 0.25;
+
+/// The two roots part as the square root of that number, which would leave a crease. So the root is
+/// rounded off below this value. The phase is stationary there, and hardly changes.
+const ROOT_ROUNDING: f32 = 0.1;
 
 /// One leg of a track, as the boat that would have gone straight on from it. It makes only those waves
 /// of that boat which left the hull within `interval` of `age` seconds ago.
@@ -69,7 +76,8 @@ impl LocalLeg {
             return;
         }
         let astern = Astern { x, y, side: f32x16::splat(x.simd, 1.0).copysign(aside), inside };
-        let sum = x * (inside.max(0.0).sqrt() + 1.0);
+        let within = inside.max(0.0);
+        let sum = x * (within * ((within + ROOT_ROUNDING).recip() * (1.0 + ROOT_ROUNDING)).sqrt() + 1.0);
         // The floor on the sum keeps the transverse root small outside the wedge, where it is not used.
         self.add_system(y * 2.0 / sum.max(y), FRAC_PI_4, &astern, points, sums);
         self.add_system(sum / (y * 4.0), -FRAC_PI_4, &astern, points, sums);
@@ -105,12 +113,14 @@ impl LocalLeg {
         // Havelock's integral, with half a length added to x so that it stays finite at the hull.
         let spreading = (secant * (FRAC_2_PI * k0) / (at.x + 0.5 * self.length)).sqrt()
             / (at.inside * at.inside + EDGE_ROUNDING * EDGE_ROUNDING).sqrt().sqrt().sqrt();
-        let amplitude = limit_slope(wavenumber * spreading * self.volume / falloff, wavenumber)
+        let amplitude = limit_slope(wavenumber * spreading * self.volume / falloff, wavenumber);
+        let edge_width = (amplitude * EDGE_WIDTH / at.x).max(-OUTER_EDGE).min(1.0 - OUTER_EDGE);
+        let amplitude = amplitude
             * share
-            * ramp(at.inside, OUTER_EDGE, 0.0)
+            * ramp((at.inside - OUTER_EDGE) / edge_width, 0.0, 1.0)
             * ramp(at.x, 0.0, 0.25 * self.length)
             * ramp(across, SHORTEST_WAKE_WAVES.end, SHORTEST_WAKE_WAVES.start)
-            * die_away(age * (LEGS as f32 * self.interval).recip());
+            * die_away(age * age * (LEGS as f32 * self.interval).powi(-2));
 
         let (ahead, outward) = (secant.recip(), tangent * at.side / secant);
         let waves = LocalWaves {

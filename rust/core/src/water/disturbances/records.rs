@@ -21,7 +21,7 @@ const WASH: f32 = -4.0;
 
 const LEGS_IN_GROUP: usize = 6;
 /// No trail of foam spreads farther from the track than this many beams.
-const FOAM_REACH: f32 = 3.0;
+const FOAM_REACH: f32 = 4.0;
 
 struct Writer {
     records: Vec<Record>,

@@ -160,7 +160,7 @@ impl LocalRipple {
                 * ramp(shortness, LONGEST, 3.0 * LONGEST)
                 * ramp(shortness, 6.0, 3.0)
                 * ramp(splat(age), 0.0, 3.0)
-                * die_away(splat(age / LIFE)),
+                * die_away(splat((age / LIFE).powi(2))),
             phase: shortness * distance,
             wavenumber,
             frequency: shortness.sqrt() * rate,
