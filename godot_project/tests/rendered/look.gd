@@ -25,9 +25,9 @@ func test_whitecaps_follow_monahans_law_and_a_boat_leaves_foam_and_spray():
 ## It runs up the middle of the picture, at 4 pixels to the metre.
 func check_boat(water, view):
 	view.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	var boat = add_raft({freeze = true, position = Vector3(0, 0.2, 30)})
+	var boat = add_raft({name = "Boat", freeze = true, position = Vector3(0, 0.2, 30)})
 	var wake = add(BoatWake.new(), {}, boat)
-	var crate = add_crate({mass = 200, rest_depth = 0.1, position = Vector3(14, 20, 14)})
+	var raft = add_raft({position = Vector3(14, 12, 14)})
 	await tow(boat, Vector3(0, 0, -10), 4.3)
 	Engine.time_scale = 0
 	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
@@ -45,8 +45,8 @@ func check_boat(water, view):
 	var spray = whiteness(colors_of(with_spray, beside)) - white_in.call(beside)
 	check_between(spray, 0.03, 1, "the spray beside it")
 
-	var around = colors_of(image, Rect2i(140, 126, 12, 20)).map(func(color): return color.g)
-	check(crate.is_in_water() and around.max() - around.min() > 0.02, "a fallen crate has rings")
+	var around = colors_of(image, Rect2i(146, 126, 12, 20)).map(func(color): return color.g)
+	check(raft.is_in_water() and around.max() - around.min() > 0.02, "a fallen raft has rings")
 	check_equal(water.get_water_height(Vector3(17.5, 0, 14)), 0.0, "their height")
 
 

@@ -231,7 +231,7 @@ func record_signals(body):
 	return heard
 
 
-## The greatest height or depth of the surface from 4 to 12 m astern of a boat, over the water's level.
+## How far the surface is from the water's level at most, 4 to 12 m astern of a boat.
 func highest_astern(water, boat):
 	var points = PackedVector3Array()
 	for i in 800:

@@ -71,7 +71,7 @@ func white_light():
 ## The mean share of foam in a picture under white light. Water has next to no red.
 func whiteness(colors):
 	var add_red = func(sum, color): return sum + color.srgb_to_linear().r
-	return colors.reduce(add_red, 0.0) / colors.size() / 0.86
+	return colors.reduce(add_red, 0.0) / colors.size() / 0.8
 
 
 ## A level square in a colour that no water has.

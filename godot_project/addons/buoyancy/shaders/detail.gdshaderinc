@@ -72,10 +72,10 @@ float buoyancy_whitecaps(vec2 rest_, BuoyancySea sea_, BuoyancyFineWaves fine_, 
 	float energy_ = 0.5 * dot(crests_, crests_);
 	float since_ = fract(0.06 - atan(crests_.y, crests_.x + 0.000001) / TAU);
 	float left_ = smoothstep(0.0, 0.05, since_) * min(1.5 * (1.0 - since_) * (1.0 - since_) * (1.0 - since_), 1.0);
-	// Half of the foam is in the caps. The means of `left` and of the step below come to 0.2.
+	// Half of the foam is in the caps. The 0.21 is a calibration: the mean white of a breaking group.
 	float caps_ = 0.5 * cover_;
-	float threshold_ = -log(min(caps_ / 0.2, 1.0));
-	float fresh_ = left_ * smoothstep(threshold_ - 0.3, threshold_ + 1.2, energy_);
+	float threshold_ = -log(min(caps_ / 0.21, 1.0));
+	float fresh_ = 1.7 * left_ * smoothstep(threshold_ - 0.3, threshold_ + 1.2, energy_);
 	// Those that are too small for a pixel still whiten it.
 	fresh_ += caps_ * (1.0 - exp(threshold_ - threshold_ / shown_));
 
@@ -100,12 +100,12 @@ float buoyancy_foam_cover(float share_, vec2 rest_, float pixel_) {
 			buoyancy_pattern(point_ / 32.0).g);
 	vec4 weights_ = vec4(0.36, 0.62, 0.58, 0.39);
 	// What the texture's filter has averaged away blurs the edge instead.
-	vec4 lost_ = smoothstep(0.0, 1.0, pixel_ / vec4(0.08, 0.28, 0.9, 7.0));
+	vec4 lost_ = smoothstep(0.0, 1.0, pixel_ / vec4(0.08, 0.28, 0.9, 2.0));
 	// Thick foam is half clear in places, where thin foam is only there or not.
-	float bounded_ = clamp(share_ / (1.0 + 0.15 * share_), 0.0001, 0.9);
+	float bounded_ = clamp(share_ * inversesqrt(1.0 + 0.9 * share_ * share_), 0.0001, 0.9);
 	float spread_ = 0.16 + 0.9 * bounded_;
 	float softness_ = sqrt(spread_ + dot(weights_ * weights_, lost_));
 	float level_ = sqrt(1.0 + spread_) * log((1.0 - bounded_) / bounded_);
 	float above_ = (1.7 * dot(values_ * min(2.0 - 2.0 * lost_, 1.0), weights_) - level_) / softness_;
-	return smoothstep(0.0, 0.002, share_) / (1.0 + exp(-clamp(above_, -30.0, 30.0)));
+	return smoothstep(0.0, 0.001, share_) / (1.0 + exp(-clamp(above_, -30.0, 30.0)));
 }

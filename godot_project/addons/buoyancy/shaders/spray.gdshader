@@ -5,6 +5,8 @@ render_mode cull_disabled, depth_draw_never, skip_vertex_transform, specular_dis
 // Green is smooth clouds and alpha specks, each of mean 0.5 and deviation 0.125.
 uniform sampler2D patterns : filter_linear_mipmap, repeat_enable;
 
+uniform vec3 color : source_color = vec3(0.92, 0.95, 0.97);
+
 // x: the share of its life that is over. y: a random number. z: how far it shows.
 varying flat vec3 puff;
 
@@ -25,7 +27,7 @@ void fragment() {
 	float drops = smoothstep(-0.3, 0.5, 0.45 * pattern.x + pattern.y + 2.4 * middle - 1.7 - 2.4 * puff.x);
 	float mist = 0.24 * middle * middle * (1.0 - puff.x) * clamp(1.0 + 0.4 * pattern.x, 0.0, 2.0);
 	float fade = smoothstep(0.0, 0.04, puff.x) * (1.0 - smoothstep(0.7, 1.0, puff.x));
-	ALBEDO = vec3(0.8, 0.9, 0.95);
+	ALBEDO = color;
 	ALPHA = max(0.7 * drops * smoothstep(0.0, 0.25, middle), mist) * fade * puff.z;
 	NORMAL = VIEW_MATRIX[1].xyz;
 	ROUGHNESS = 0.9;

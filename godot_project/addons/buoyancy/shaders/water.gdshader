@@ -14,7 +14,7 @@ uniform float foam_strength : hint_range(0.0, 2.0) = 1.0;
 uniform sampler2D screen_color : hint_screen_texture, filter_linear, repeat_disable;
 uniform sampler2D screen_depth : hint_depth_texture, filter_nearest, repeat_disable;
 
-const vec3 FOAM_COLOR = vec3(0.86, 0.9, 0.92);
+const vec3 FOAM_COLOR = vec3(0.8, 0.85, 0.88);
 // Water's index of refraction.
 const float REFRACTION = 1.333;
 
@@ -82,7 +82,9 @@ void fragment() {
 	// Listed waves have no wind to whiten them, and do so where they come near to folding.
 	float folding = 0.7 * smoothstep(0.4, 0.8, 1.0 - sea.normal.y);
 	float shore = 0.6 * (1.0 - smoothstep(0.0, 0.2, thickness));
-	float bubbles = (buoyancy_whitecaps(rest, sea, fine, texel) + folding + wake.w + shore) * buoyancy_foam * foam_strength;
+	// Trails that overlap are little whiter than one.
+	float trails = wake.w * inversesqrt(1.0 + 1.3 * wake.w * wake.w);
+	float bubbles = (buoyancy_whitecaps(rest, sea, fine, texel) + folding + trails + shore) * buoyancy_foam * foam_strength;
 	float foam = buoyancy_foam_cover(bubbles, rest, texel);
 
 	bool is_below = !FRONT_FACING;

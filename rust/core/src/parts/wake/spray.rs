@@ -150,9 +150,13 @@ impl Spray {
         }
         // Beyond this a fast boat's spray is torn to mist, and flies no farther.
         let speed = speed.min(3.2 * (self.gravity * beam).sqrt());
-        let (out, up) = if cause == Cause::Bow { (0.33, 0.27) } else { (0.4, 0.5) };
+        // It follows the face that throws it: up a wall, and out from under a flat bottom.
+        let steepness = 1.0 - edge.normal.y.abs();
+        let (out, up) =
+            if cause == Cause::Bow { (0.33, 0.25 + 0.7 * steepness) } else { (0.4, 0.5 + 0.6 * steepness) };
         let vigor = 0.3 + 0.7 * self.random();
-        let rise = (speed * up + 0.7 * closing.min(speed)) * vigor * (0.6 + 0.4 * self.random());
+        let fastest_rise = (speed * up + 0.7 * closing).min(1.4 * (self.gravity * beam).sqrt());
+        let rise = fastest_rise * vigor * (0.6 + 0.4 * self.random());
         let carried = level(edge.motion.xz()) * (0.55 + 0.35 * self.random());
         let velocity = edge.flow + carried + level(outward) * (speed * out * vigor) + Vec3::Y * rise;
         let height = rise * rise / (2.0 * self.gravity);

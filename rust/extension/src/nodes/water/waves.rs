@@ -25,9 +25,9 @@ pub struct BuoyancyWaves {
     #[init(val = WindWaves::SPEED.default)]
     wind_speed: f64,
 
-    /// Metres of open water that the wind has blown over; 0 is endless. A few kilometres give the short,
-    /// steep sea of a lake or a coast, which looks and feels far rougher to a small boat: 20 m/s over 5 km
-    /// raises waves 2.3 m high and 23 m long. It can be tweened between any two values above 0.
+    /// Metres of open water that the wind has blown over; 0 is endless. Less gives the short,
+    /// steep sea of a lake or a coast, which looks and feels far rougher to a small boat: 20 m/s over 20 km
+    /// raises waves 1.4 m high and 33 m long. It can be tweened between any two values above 0.
     #[export(range = (0.0, 100000.0, 1.0, or_greater, exp, suffix = "m"))]
     #[var(set)]
     #[init(val = WindWaves::FETCH.default)]
