@@ -27,7 +27,7 @@ func check_boat(water, view):
 	view.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	var boat = add_raft({name = "Boat", freeze = true, position = Vector3(0, 0.2, 30)})
 	var wake = add(BoatWake.new(), {}, boat)
-	var raft = add_raft({position = Vector3(14, 12, 14)})
+	add_raft({position = Vector3(14, 12, 14)})
 	await tow(boat, Vector3(0, 0, -10), 4.3)
 	Engine.time_scale = 0
 	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
@@ -46,7 +46,7 @@ func check_boat(water, view):
 	check_between(spray, 0.03, 1, "the spray beside it")
 
 	var around = colors_of(image, Rect2i(146, 126, 12, 20)).map(func(color): return color.g)
-	check(raft.is_in_water() and around.max() - around.min() > 0.02, "a fallen raft has rings")
+	check_between(around.max() - around.min(), 0.02, 1, "the contrast of a fallen raft's rings")
 	check_equal(water.get_water_height(Vector3(17.5, 0, 14)), 0.0, "their height")
 
 

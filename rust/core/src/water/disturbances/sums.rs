@@ -22,8 +22,9 @@ impl<S: Simd> Points<S> {
     #[inline(always)]
     pub fn new(simd: S, offsets: &[Vec3], samples: &[WaterSample]) -> Self {
         let mut rows = [[0.0; LANES]; 3];
-        for lane in 0..LANES {
-            let index = lane.min(offsets.len() - 1);
+        for (lane, index) in
+            (0..offsets.len()).chain(std::iter::repeat(offsets.len() - 1)).take(LANES).enumerate()
+        {
             (rows[0][lane], rows[1][lane], rows[2][lane]) =
                 (offsets[index].x, offsets[index].z, samples[index].depth.max(0.0));
         }
