@@ -18,7 +18,7 @@ func _physics_process(_delta: float) -> void:
 	var depth: float = player.rider.get_water_depth()
 	if _player_was_dry and depth > 0.0 and player.velocity.y < -2.0:
 		splash(player.global_position + Vector3.UP * depth, -player.velocity.y)
-		water.add_ripple(player.global_position, 0.5, 0.05 * player.velocity.y)
+		water.add_ripple(player.global_position, 0.5, -0.04 * player.velocity.y)
 	_player_was_dry = depth == 0.0
 
 

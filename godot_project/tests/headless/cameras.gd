@@ -26,6 +26,8 @@ func test_each_viewports_camera_is_told_once_each_way():
 		[func(): second.get_parent().free(), [["up", null]]],
 		[func(): first.position = Vector3(0, -9, 0), [["under", first]]],
 		[func(): water.underwater_view = false, [["up", first]]],
+		[func(): water.underwater_view = true, [["under", first]]],
+		[func(): water.queue_free(), [["up", first]]],
 	]:
 		heard.clear()
 		row[0].call()

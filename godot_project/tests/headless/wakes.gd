@@ -41,6 +41,16 @@ func test_transverse_waves_follow_the_speed_through_the_water():
 		clear()
 
 
+func test_a_boat_that_moves_on_slow_frames_has_the_same_wake():
+	var water = add_water()
+	var boat = add_towed()
+	for i in 300:
+		await ticks(3)
+		boat.position.z -= 3 * 8.0 / 60
+	var expected = TAU * 64 / GRAVITY
+	check_near(wavelength_astern(water, boat, 1, 50), expected, 0.1 * expected, "their length")
+
+
 func test_the_height_follows_the_hull_from_a_duck_to_a_ship():
 	await set_tick_rate(30)
 	var slopes = []
@@ -167,7 +177,10 @@ func test_a_ripple_spreads_and_wakes_a_sleeper():
 	check_between(await peak(6, func(): return tilt_degrees(raft)), 1, 15, "the raft's roll")
 	await seconds(25)
 	check(raft.sleeping, "it sleeps again")
-	expect_message(["BuoyancyWater", "add_ripple did nothing", "radius is 0"])
+	water.add_ripple(Vector3(99, 0, 0), 0.1, 50)
+	check_near(water.get_water_height(Vector3(99, 0, 0)), 0.1, 0.001, "a hump that is too steep")
+	for cause in ["radius is 0", "height is NaN", "position is"]:
+		expect_message(["BuoyancyWater", "add_ripple did nothing", cause])
 	for row in [[Vector3.ZERO, 0, 1], [Vector3.ZERO, 1, NAN], [Vector3.INF, 1, 1]]:
 		water.callv("add_ripple", row)
 	check_equal(water.get_water_height(Vector3.ZERO), 0.0, "the height after bad ones")
@@ -193,3 +206,18 @@ func test_one_boat_too_many_is_told_once():
 	await tow(fleet, Vector3(0, 0, -3), 5)
 	var with_wakes = fleet.get_children().filter(func(boat): return highest_astern(water, boat) > 0)
 	check_equal(with_wakes.size(), 32, "the wakes")
+	var fast = add_towed({name = "Fast", position = Vector3(-30, 0.25, 0)})
+	tow(fleet, Vector3(0, 0, -3), 3)
+	await tow(fast, Vector3(0, 0, -7), 3)
+	check(highest_astern(water, fast) > 0.005, "a much faster boat gets one")
+
+
+func test_boats_that_go_nowhere_in_waves_make_no_wake():
+	var waves = load("res://addons/buoyancy/waves/choppy.tres")
+	var waters = [0, 50].map(
+		func(y): return add_water({waves = waves, position = Vector3.DOWN * y})
+	)
+	var boat = add_towed()
+	await seconds(8)
+	var heights = waters.map(highest_astern.bind(boat))
+	check_near(heights[0], heights[1], 1e-5, "the waves beside it, and those of an empty sea")

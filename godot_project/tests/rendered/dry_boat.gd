@@ -39,6 +39,14 @@ func test_the_floor_shows_below_the_waterline():
 			not is_marker((await capture(view)).get_pixel(32, 32)),
 			"water closes over a sunken boat"
 		)
+	boat.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
+	# Setting the time draws the water within a tick, before this move.
+	await get_tree().physics_frame
+	water.time = 1
 	boat.position.y = -0.2
+	await RenderingServer.frame_post_draw
+	check(
+		is_marker(view.get_texture().get_image().get_pixel(32, 32)), "it is dry in the same frame"
+	)
 	boat.free()
 	check(not is_marker((await capture(view)).get_pixel(32, 32)), "and over one that is freed")

@@ -100,7 +100,10 @@ func spoiled_source():
 	var source = water_source()
 	for row in [
 		["textureLod(screen_depth, uv, 0.0).r", "step(0.5, uv.x)"],
-		["buoyancy_to_engine(emission)", "is_below ? vec3(1, 1, 0) : buoyancy_to_engine(emission)"],
+		[
+			"buoyancy_to_engine(through)",
+			"FRONT_FACING ? buoyancy_to_engine(through) : vec3(1, 1, 0)"
+		],
 	]:
 		check(row[0] in source, "the shader has %s" % row[0])
 		source = source.replace(row[0], row[1])

@@ -36,10 +36,6 @@ func test_each_camera_gets_its_own_fog_waterline_and_dry_hull():
 		var marker = add_marker(Vector3(0, -depth, 0), 50)
 		var colors = colors_of(await look(diver))
 		reds.append(whiteness(colors))
-		if depth == 2.5:
-			marker.position.y = -4
-			var blues = colors_of(await look(diver)).map(func(color): return color.b)
-			check_between(blues.max() - blues.min(), 0.1, 1, "the contrast of the caustics")
 		marker.free()
 	check(0.8 > reds[0] and reds[0] > reds[1] and reds[1] > reds[2], "red fades: %s" % [reds])
 	var sky = 24 + 24 * (2.0 / 30) / tan(deg_to_rad(37.5))
@@ -50,6 +46,9 @@ func test_each_camera_gets_its_own_fog_waterline_and_dry_hull():
 		"the Environment is as it was"
 	)
 
+	await check_caustics(diver)
+	await check_horizon(water, diver)
+
 	diver.rotation.x = PI / 2
 	diver.fov = 110
 	var image = await look(diver)
@@ -58,6 +57,31 @@ func test_each_camera_gets_its_own_fog_waterline_and_dry_hull():
 	diver.get_parent().free()
 	await check_waterline(water, sailor)
 	await check_dry_hull(water, sailor, under)
+
+
+func check_caustics(camera):
+	var bottom = add_marker(Vector3(0, -4, 0), 50)
+	var sun = add(DirectionalLight3D.new(), {rotation = Vector3(-PI / 2, 0, 0)})
+	for row in [[true, 0.1, 1], [false, 0, 0.08]]:
+		sun.visible = row[0]
+		var blues = colors_of(await look(camera), Rect2i(12, 12, 24, 24)).map(
+			func(color): return color.b
+		)
+		check_between(
+			blues.max() - blues.min(), row[1], row[2], "the caustics, with a sun %s" % row[0]
+		)
+	bottom.free()
+
+
+## Neither the far waves nor the Environment's fog show through the haze.
+func check_horizon(water, camera):
+	made(water, {size = Vector2.ZERO, waves = made(BuoyancyWaves.new(), {wind_speed = 10})})
+	made(camera.environment, {fog_enabled = true, fog_light_color = Color.RED, fog_density = 0.05})
+	made(camera, {rotation = Vector3.ZERO, fov = 3})
+	var reds = colors_of(await look(camera)).map(func(color): return color.r)
+	check_between(reds.max(), 0, 0.1, "the red on the horizon")
+	made(water, {size = Vector2(60, 60), waves = null})
+	camera.environment.fog_enabled = false
 
 
 ## The lens is 0.2 m high, and looks along a crest from half way up its side.

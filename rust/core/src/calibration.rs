@@ -222,7 +222,7 @@ pub const RISE_SMOOTHING_TIME: f32 = 0.02;
 
 // Wakes and spray.
 
-/// The steepest slope of a wave in a wake or a ripple.
+/// The steepest slope of a wave in a wake, or in a ripple's rings.
 ///
 /// Chosen below the 0.44 at which any wave breaks, since a hull's waves spill sooner, and since two of
 /// them add up on the wedge's edge. More gives fast boats higher waves. `wakes.gdshaderinc` repeats it.

@@ -42,19 +42,19 @@ vec3 buoyancy_absorption(float clarity_) {
 
 // Under water: the share of the light that is left after `metres`.
 vec3 buoyancy_passed(float metres_, float clarity_) {
-	// The square keeps the loss of red as plain to see as it is from above.
+	// The power keeps the loss of red as plain to see as it is from above.
 	vec3 loss_ = buoyancy_absorption(1.0);
-	return exp(-max(metres_, 0.0) * loss_ * loss_ / (BUOYANCY_UNDERWATER_RANGE * clarity_));
+	return exp(-max(metres_, 0.0) * loss_ * sqrt(loss_) / (BUOYANCY_UNDERWATER_RANGE * clarity_));
 }
 
 // The albedo of endless water, from `eye` along the unit `ray`. It is brightest overhead.
 vec3 buoyancy_haze(vec3 eye_, vec3 ray_, float clarity_) {
 	vec3 color_ = buoyancy_from_engine(buoyancy_color);
-	float glow_ = 1.9 * exp(1.1 * ray_.y);
-	return min(color_ * vec3(1.0, 1.35, 1.0) * glow_, 1.0) * buoyancy_passed(0.4 * (buoyancy_center.y - eye_.y), clarity_);
+	vec3 glow_ = color_ * vec3(1.0, 1.35, 1.0) * 2.3 * exp(1.1 * ray_.y);
+	return glow_ / (1.0 + 1.5 * glow_.g) * buoyancy_passed(0.4 * (buoyancy_center.y - eye_.y), clarity_);
 }
 
-// How many times brighter the waves' focusing makes something under water at `point`, which is
+// The share by which the waves' focusing brightens something under water at `point`, which is
 // seen from `range` metres away and whose unit `normal` that is.
 float buoyancy_caustics(vec3 point_, vec3 normal_, float range_, float clarity_) {
 	float depth_ = buoyancy_center.y - point_.y;
@@ -67,11 +67,25 @@ float buoyancy_caustics(vec3 point_, vec3 normal_, float range_, float clarity_)
 	vec2 turned_ = vec2(place_.x - place_.y, place_.x + place_.y);
 	float second_ = textureLod(buoyancy_patterns, (turned_ - sway_ * 0.8) / 8.0 + travel_ * vec2(-0.75, 1.0), blur_).b;
 	float strength_ = smoothstep(0.0, 0.5, depth_) * smoothstep(-0.2, 0.7, normal_.y) * buoyancy_passed(0.5 * depth_, clarity_).g;
-	return 1.0 + strength_ * (1.1 * (first_ * first_ + second_ * second_) + 3.0 * first_ * second_ - 0.45);
+	return strength_ * (1.5 * (first_ * first_ + second_ * second_) + 4.0 * first_ * second_);
 }
 
 // The unit normal of whatever the depth texture shows at the world's `point`, turned towards `eye`.
 vec3 buoyancy_normal_of(vec3 point_, vec3 eye_) {
 	vec3 normal_ = cross(dFdx(point_), dFdy(point_));
 	return normal_ * sign(dot(normal_, eye_ - point_)) / max(length(normal_), 1e-20);
+}
+
+// What one light gives to the haze and to caustics, by the sine of its `elevation`. Only the sun
+// counts, since a lamp beside the lens would light all of the sea.
+vec3 buoyancy_daylight(bool is_directional_, vec3 color_, float elevation_) {
+	return is_directional_ ? color_ / PI * max(elevation_, 0.0) : vec3(0.0);
+}
+
+// Water clings to the lens where that cuts the surface, as a dark line with a bright edge. `depth`
+// is the fragment's own, which is 1 on the lens.
+vec3 buoyancy_with_meniscus(vec3 albedo_, float depth_, float screen_height_) {
+	float from_lens_ = (1.0 - depth_) / max(fwidth(depth_), 1e-9) / (0.02 * screen_height_);
+	float line_ = buoyancy_die_away(from_lens_) * step(0.3, depth_);
+	return mix(albedo_ * (1.0 - 0.8 * line_), BUOYANCY_FOAM_COLOR, 0.5 * buoyancy_die_away(3.0 * from_lens_) * line_);
 }

@@ -12,6 +12,8 @@ uniform vec4 buoyancy_fine_layers[18];
 uniform vec4 buoyancy_streaks[3];
 group_uniforms;
 
+const vec3 BUOYANCY_FOAM_COLOR = vec3(0.8, 0.85, 0.88);
+
 struct BuoyancyFineWaves {
 	vec2 slope;
 	// The mean square of the slope that is too fine for this pixel.
@@ -19,7 +21,7 @@ struct BuoyancyFineWaves {
 	// As in BuoyancySea.
 	vec2 crests;
 	float crests_shown;
-	// The variance of `crests` before any fading, which is 1 at most.
+	// The variance of `crests` before any fading.
 	float breaking;
 };
 
@@ -33,7 +35,14 @@ vec4 buoyancy_pattern(vec2 uv_) {
 	return texture(buoyancy_patterns, uv_) * 8.0 - 4.0;
 }
 
-// `pixel` is the size of a pixel on the water, in metres.
+// Metres of water in this pixel. x: along its longer side. y: as a texture sees it, which is filtered
+// along the view, and so stays sharper at a low angle. The functions below take y.
+vec2 buoyancy_pixel_size(vec2 rest_) {
+	vec2 sides_ = vec2(length(dFdx(rest_)), length(dFdy(rest_)));
+	float longer_ = max(sides_.x, sides_.y);
+	return vec2(longer_, max(min(sides_.x, sides_.y), 0.3 * longer_));
+}
+
 BuoyancyFineWaves buoyancy_fine(vec2 rest_, float pixel_) {
 	BuoyancyFineWaves fine_ = BuoyancyFineWaves(vec2(0.0), 0.0, vec2(0.0), 0.0, 0.0);
 	for (int i = 0; i < 9; i++) {
@@ -72,40 +81,48 @@ float buoyancy_whitecaps(vec2 rest_, BuoyancySea sea_, BuoyancyFineWaves fine_, 
 	float energy_ = 0.5 * dot(crests_, crests_);
 	float since_ = fract(0.06 - atan(crests_.y, crests_.x + 0.000001) / TAU);
 	float left_ = smoothstep(0.0, 0.05, since_) * min(1.5 * (1.0 - since_) * (1.0 - since_) * (1.0 - since_), 1.0);
-	// Half of the foam is in the caps. The 0.21 is a calibration: the mean white of a breaking group.
-	float caps_ = 0.5 * cover_;
+	// Most of the foam is in the caps. The 0.21 is a calibration: the mean white of a breaking group.
+	float caps_ = 0.6 * cover_;
 	float threshold_ = -log(min(caps_ / 0.21, 1.0));
-	float fresh_ = 1.7 * left_ * smoothstep(threshold_ - 0.3, threshold_ + 1.2, energy_);
+	float fresh_ = 1.25 * left_ * smoothstep(threshold_ - 1.0, threshold_ + 2.6, energy_);
 	// Those that are too small for a pixel still whiten it.
 	fresh_ += caps_ * (1.0 - exp(threshold_ - threshold_ / shown_));
 
-	// The other half is old, and the wind has drawn it out into streaks.
+	// The rest is old, and the wind has drawn it out into streaks.
 	// They wander, and blur with distance, so that their tiles do not show.
-	vec2 place_ = rest_ + 5.0 * buoyancy_pattern((rest_ - buoyancy_center.xz + buoyancy_ripples.xy) / 1024.0).g;
+	vec2 place_ = rest_ + 2.2 * buoyancy_pattern((rest_ - buoyancy_center.xz + buoyancy_ripples.xy) / 256.0).g;
 	float first_ = buoyancy_pattern(buoyancy_tile_uv(buoyancy_streaks[0], place_, buoyancy_streaks[2].y)).r;
 	float second_ = buoyancy_pattern(buoyancy_tile_uv(buoyancy_streaks[1], place_, buoyancy_streaks[2].y)).r;
 	// For a normal number, this has a mean of 1.
-	vec2 lines_ = mix(exp(min(1.7 * vec2(first_, second_), 3.0) - 1.05), vec2(1.0), smoothstep(0.4, 2.5, pixel_));
-	return fresh_ + min(caps_ * mix(lines_.x, lines_.y, buoyancy_streaks[2].x), 0.6);
+	vec2 lines_ = mix(exp(min(1.3 * vec2(first_, second_), 2.6) - 0.7), vec2(1.0), smoothstep(0.4, 2.5, pixel_));
+	float old_ = min((cover_ - caps_) * mix(lines_.x, lines_.y, buoyancy_streaks[2].x), 0.35);
+	// Towards the horizon, much of it is hidden behind crests.
+	return (fresh_ + old_) * (1.0 - 0.6 * smoothstep(6.0, 25.0, pixel_));
 }
 
 // How white a pixel is, where foam lies on that `share` of the water. On average it is that share.
 float buoyancy_foam_cover(float share_, vec2 rest_, float pixel_) {
-	// Each size turns by whole numbers, so that all repeat when buoyancy_ripples wraps.
+	// Lace of six sizes, each about three times the last. Each turns by whole numbers, so that all
+	// repeat when buoyancy_ripples wraps.
 	vec2 point_ = rest_ - buoyancy_center.xz + buoyancy_ripples.xy;
-	vec4 values_ = vec4(
-			buoyancy_pattern(point_).r,
-			buoyancy_pattern(vec2(2.0 * point_.x + point_.y, 2.0 * point_.y - point_.x) / 8.0).r,
-			buoyancy_pattern(vec2(point_.x - point_.y, point_.x + point_.y) / 16.0).r,
-			buoyancy_pattern(point_ / 32.0).g);
-	vec4 weights_ = vec4(0.36, 0.62, 0.58, 0.39);
-	// What the texture's filter has averaged away blurs the edge instead.
-	vec4 lost_ = smoothstep(0.0, 1.0, pixel_ / vec4(0.08, 0.28, 0.9, 2.0));
-	// Thick foam is half clear in places, where thin foam is only there or not.
+	vec2 skewed_ = vec2(2.0 * point_.x + point_.y, 2.0 * point_.y - point_.x);
+	vec2 turned_ = vec2(point_.x - point_.y, point_.x + point_.y);
+	vec3 small_ = vec3(buoyancy_pattern(point_).r, buoyancy_pattern(skewed_ / 8.0).r, buoyancy_pattern(turned_ / 16.0).r);
+	vec3 large_ = vec3(buoyancy_pattern(point_ / 32.0).g, buoyancy_pattern(skewed_ / 256.0).r, buoyancy_pattern(turned_ / 512.0).r);
+	// A size fades out before its tiles would show, and far away the largest take over.
+	vec3 tiles_ = vec3(1.0, 3.6, 11.3);
+	vec3 small_lost_ = smoothstep(tiles_ / 130.0, tiles_ / 35.0, vec3(pixel_));
+	vec3 large_lost_ = smoothstep(tiles_ / 5.0, tiles_ / 1.4, vec3(pixel_));
+	vec3 small_weights_ = vec3(0.36, 0.62, 0.58) * (1.0 - small_lost_);
+	vec3 large_weights_ = vec3(0.39, 0.45 * large_lost_.x, 0.35 * large_lost_.y) * (1.0 - large_lost_);
+	// What is left of the pattern's variance blurs its edges. Thick foam is also half clear in places,
+	// where thin foam is only there or not.
+	float blurred_ = max(1.0 - dot(small_weights_, small_weights_) - dot(large_weights_, large_weights_), 0.0);
 	float bounded_ = clamp(share_ * inversesqrt(1.0 + 0.9 * share_ * share_), 0.0001, 0.9);
 	float spread_ = 0.16 + 0.9 * bounded_;
-	float softness_ = sqrt(spread_ + dot(weights_ * weights_, lost_));
-	float level_ = sqrt(1.0 + spread_) * log((1.0 - bounded_) / bounded_);
-	float above_ = (1.7 * dot(values_ * min(2.0 - 2.0 * lost_, 1.0), weights_) - level_) / softness_;
+	// The logistic curve is near the normal one when it is 1.7 times as steep. Its tails are longer,
+	// which the root makes up for; that is a calibration.
+	float level_ = sqrt(0.75 + 1.3 * spread_) * log((1.0 - bounded_) / bounded_);
+	float above_ = (1.7 * (dot(small_, small_weights_) + dot(large_, large_weights_)) - level_) / sqrt(spread_ + blurred_);
 	return smoothstep(0.0, 0.001, share_) / (1.0 + exp(-clamp(above_, -30.0, 30.0)));
 }

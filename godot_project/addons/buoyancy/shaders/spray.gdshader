@@ -9,25 +9,37 @@ uniform vec3 color : source_color = vec3(0.92, 0.95, 0.97);
 
 // x: the share of its life that is over. y: a random number. z: how far it shows.
 varying flat vec3 puff;
+// Above the place that it left the water at, in its own sizes.
+varying float height;
 
 void vertex() {
-	float size = length(MODEL_MATRIX[0].xyz);
+	float size = max(length(MODEL_MATRIX[0].xyz), 0.0001);
 	vec3 center = MODELVIEW_MATRIX[3].xyz;
-	// One that is about to fill the screen fades out.
-	puff = vec3(INSTANCE_CUSTOM.xy, smoothstep(1.0, 4.0, length(center) / max(size, 0.0001)));
-	vec2 turn = vec2(cos(40.0 * puff.y), sin(40.0 * puff.y));
-	VERTEX = center + vec3(mat2(turn, vec2(-turn.y, turn.x)) * VERTEX.xy * size, 0.0);
+	// It faces the camera, and is drawn out along its flight: at first into a sheet, and then less.
+	vec2 flight = MODELVIEW_MATRIX[0].xy / size;
+	float sideways = length(flight);
+	vec2 along = sideways > 0.001 ? flight / sideways : vec2(0.0, 1.0);
+	float stretch = 1.0 + sideways * mix(1.8, 0.7, INSTANCE_CUSTOM.x);
+	vec3 corner = vec3(mat2(along * stretch, vec2(-along.y, along.x) * 0.8) * VERTEX.xy * size, 0.0);
+	VERTEX = center + corner;
 	NORMAL = VIEW_MATRIX[1].xyz;
+	height = (INSTANCE_CUSTOM.z + dot(corner, NORMAL)) / size;
+
+	// One that is about to fill the screen fades out, and so does one that is seen from under water.
+	float range = max(length(center), 0.0001);
+	float from_below = (dot(center, NORMAL) - INSTANCE_CUSTOM.z) / range;
+	puff = vec3(INSTANCE_CUSTOM.xy, smoothstep(1.5, 5.0, range / size) * (1.0 - smoothstep(0.06, 0.14, from_below)));
 }
 
 void fragment() {
 	vec2 offset = 2.0 * UV - 1.0;
 	float middle = max(1.0 - dot(offset, offset), 0.0);
-	vec2 pattern = texture(patterns, UV * 0.5 + puff.y * vec2(17.0, 61.0)).ga * 8.0 - 4.0;
-	float drops = smoothstep(-0.3, 0.5, 0.45 * pattern.x + pattern.y + 2.4 * middle - 1.7 - 2.4 * puff.x);
-	float mist = 0.24 * middle * middle * (1.0 - puff.x) * clamp(1.0 + 0.4 * pattern.x, 0.0, 2.0);
-	float fade = smoothstep(0.0, 0.04, puff.x) * (1.0 - smoothstep(0.7, 1.0, puff.x));
-	ALBEDO = color;
+	vec2 pattern = texture(patterns, UV * vec2(0.55, 0.7) + puff.y * vec2(17.0, 61.0)).ga * 8.0 - 4.0;
+	float drops = smoothstep(-0.3, 0.6, 0.8 * pattern.x + pattern.y + 2.4 * middle - 2.1 - 2.2 * puff.x);
+	float mist = 0.16 * middle * middle * (1.0 - puff.x) * clamp(1.0 + 0.5 * pattern.x, 0.0, 2.0);
+	float fade = smoothstep(0.0, 0.04, puff.x) * (1.0 - smoothstep(0.7, 1.0, puff.x)) * smoothstep(-0.15, 0.1, height);
+	// Each has a shade of its own, or many together would be one flat white.
+	ALBEDO = color * mix(vec3(0.74, 0.85, 0.9), vec3(1.0), clamp(fract(7.0 * puff.y) + 0.25 * pattern.x + 0.3 * height, 0.0, 1.0));
 	ALPHA = max(0.7 * drops * smoothstep(0.0, 0.25, middle), mist) * fade * puff.z;
 	NORMAL = VIEW_MATRIX[1].xyz;
 	ROUGHNESS = 0.9;

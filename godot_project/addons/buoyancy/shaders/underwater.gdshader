@@ -18,6 +18,8 @@ varying vec3 lens;
 // Its metres under the surface, and the lens's radius.
 varying vec2 waterline;
 varying flat float is_backdrop;
+// From `fragment` to `light`: what caustics add in full sunlight.
+varying vec3 caustics;
 
 // Metres from `point` along `ray` to where it leaves the water's bounds. It is negative outside them.
 float to_bounds(vec3 point, vec3 ray) {
@@ -72,16 +74,19 @@ void fragment() {
 
 	vec3 seen = buoyancy_from_engine(textureLod(screen_color, uv, 0.0).rgb);
 	float range = is_backdrop > 0.5 ? 1e6 : 0.5 * BUOYANCY_UNDERWATER_RANGE * buoyancy_clarity;
+	float focus = 0.0;
 	if (is_known) {
 		range = distance(point, lens);
 		// The daylight has come down to it through the water too.
-		seen *= buoyancy_passed(0.5 * (buoyancy_center.y - point.y), buoyancy_clarity);
-		seen *= range < inside ? buoyancy_caustics(point, normal, range, buoyancy_clarity) : 1.0;
+		seen *= 0.8 * buoyancy_passed(0.5 * (buoyancy_center.y - point.y), buoyancy_clarity);
+		// A pool's floor and walls may lie right on its bounds.
+		focus = buoyancy_caustics(point, normal, range, buoyancy_clarity) * step(range, 1.1 * inside + 0.1);
 	}
 	vec3 passed = buoyancy_passed(min(range, inside) + buoyancy_clarity, buoyancy_clarity);
 	float shade = 1.0 - 0.6 * meniscus;
 	ALBEDO = buoyancy_to_engine(buoyancy_haze(lens, ray, buoyancy_clarity) * (1.0 - passed) * shade);
 	EMISSION = buoyancy_to_engine(seen * passed * shade);
+	caustics = seen * passed * focus;
 	NORMAL = VIEW_MATRIX[1].xyz;
 	ROUGHNESS = 0.9;
 	SPECULAR = 0.0;
@@ -90,7 +95,8 @@ void fragment() {
 	}
 }
 
-// The haze is lit by the sun and the sky. A lamp beside the lens would light all of it.
 void light() {
-	DIFFUSE_LIGHT += LIGHT_IS_DIRECTIONAL ? LIGHT_COLOR / PI * max(dot(VIEW_MATRIX[1].xyz, LIGHT), 0.0) : vec3(0.0);
+	vec3 daylight = buoyancy_daylight(LIGHT_IS_DIRECTIONAL, LIGHT_COLOR, dot(VIEW_MATRIX[1].xyz, LIGHT));
+	DIFFUSE_LIGHT += daylight;
+	SPECULAR_LIGHT += caustics * min(daylight, 1.0);
 }

@@ -70,7 +70,7 @@ float buoyancy_trail(float behind_, float aside_, vec4 motion_, vec4 hull_, floa
 	float froude_ = inversesqrt(motion_.y * hull_.z);
 	float out_to_ = 1.0 + min(0.7 * froude_, 2.4) * (1.0 - exp(-0.9 * legs_)) + 0.4 * sqrt(legs_);
 	float share_out_ = across_ / out_to_;
-	float line_ = smoothstep(0.55, 0.95, share_out_) * 0.3 + 0.12;
+	float line_ = smoothstep(0.55, 0.95, share_out_) * (0.12 + 0.2 * smoothstep(0.5, 2.0, froude_)) + 0.1;
 	float sides_ = line_ * (1.0 - smoothstep(0.95, 1.15, share_out_)) * (0.3 + exp(-0.25 * legs_)) * exp(-0.04 * legs_);
 	float foam_ = middle_ * smoothstep(0.3 * hull_.y, hull_.y, behind_) + sides_ * smoothstep(0.0, 0.4 * hull_.y, behind_);
 	return share_ * foam_ * buoyancy_die_away(legs_ / BUOYANCY_WAKE_LEGS);
@@ -125,8 +125,9 @@ vec4 buoyancy_ripple(vec2 offset_, vec4 ripple_, float spacing_, inout float cre
 	crest_ += amplitude_ * wavenumber_ * cos(phase_);
 
 	// A splash that is steep and not tiny leaves a patch of foam.
-	float violence_ = smoothstep(0.1, 0.7, abs(ripple_.y) / ripple_.x) * smoothstep(0.03, 0.15, abs(ripple_.y));
-	float patch_of_foam_ = buoyancy_die_away(from_center_ / (2.4 + 0.2 * sqrt(age_) * smoothstep(2.0, 8.0, age_)));
+	float violence_ = smoothstep(0.05, 0.5, abs(ripple_.y) / ripple_.x) * smoothstep(0.03, 0.15, abs(ripple_.y));
+	float outward_ = from_center_ / (2.0 + 2.2 * smoothstep(0.0, 6.0, age_));
+	float patch_of_foam_ = buoyancy_die_away(outward_) * (0.25 + 1.0 * outward_);
 	return vec4(sum_.x * ripple_.w, sum_.yz, violence_ * patch_of_foam_ * exp(-0.07 * age_) * buoyancy_die_away(age_ / 40.0));
 }
 

@@ -31,6 +31,7 @@ type Slot = Cell<Option<InstanceId>>;
 #[derive(Default)]
 pub struct Assets {
     surface_shader: Slot,
+    underside_shader: Slot,
     underwater_shader: Slot,
     spray_shader: Slot,
     rings: Slot,
@@ -44,13 +45,18 @@ impl Assets {
         material(&self.surface_shader, source!("water.gdshader").1, -1)
     }
 
-    /// It is drawn before the surface, which fogs itself.
-    pub(super) fn underwater_material(&self) -> Gd<ShaderMaterial> {
-        material(&self.underwater_shader, source!("underwater.gdshader").1, -2)
+    pub(super) fn underside_material(&self) -> Gd<ShaderMaterial> {
+        material(&self.underside_shader, source!("underside.gdshader").1, -2)
     }
 
+    /// It is drawn before the underside, which fogs itself.
+    pub(super) fn underwater_material(&self) -> Gd<ShaderMaterial> {
+        material(&self.underwater_shader, source!("underwater.gdshader").1, -3)
+    }
+
+    /// It is drawn after a surface with a user's material, too.
     pub(super) fn spray_material(&self) -> Gd<ShaderMaterial> {
-        let mut material = material(&self.spray_shader, source!("spray.gdshader").1, 0);
+        let mut material = material(&self.spray_shader, source!("spray.gdshader").1, 1);
         material.set_shader_parameter("patterns", &self.patterns().to_variant());
         material
     }

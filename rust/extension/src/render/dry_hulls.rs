@@ -27,7 +27,7 @@ pub struct DryHulls {
     layers: [Option<Arc<SharedHull>>; MAX_HULLS],
     /// For each World3D, as of that frame.
     nearest: BTreeMap<InstanceId, Vec<PlacedHull>>,
-    frame: u64,
+    frame: (u64, u64, bool),
 }
 
 struct PlacedHull {
@@ -86,7 +86,9 @@ impl DryHulls {
     /// in a frame, however many waters ask.
     fn nearest(&mut self, node: &Node3D) -> &[PlacedHull] {
         let Some(world) = node.is_inside_tree().then(|| node.get_world_3d()).flatten() else { return &[] };
-        let frame = Engine::singleton().get_process_frames();
+        // A script that sets a water's time in a tick has it drawn then, when bodies are not where they are shown.
+        let engine = Engine::singleton();
+        let frame = (engine.get_process_frames(), engine.get_physics_frames(), engine.is_in_physics_frame());
         if std::mem::replace(&mut self.frame, frame) != frame {
             self.nearest.clear();
         }

@@ -31,6 +31,8 @@ pub struct Look {
     pub water: Water,
     /// Its wakes and ripples, relative to its centre.
     pub records: Vec<Record>,
+    /// Whether any of those moves the surface.
+    pub is_disturbed: bool,
     pub wind: WindLook,
     /// Metres that the current has carried the fine waves.
     pub drift: DVec2,
@@ -60,7 +62,7 @@ impl Look {
     pub(super) fn half_size(&self) -> Vec3 {
         let Water { size, sea, .. } = &self.water;
         let sides = Vec2::select(size.cmpgt(Vec2::ZERO), *size, Vec2::splat(40.0 * REACH));
-        let disturbances = if self.records.is_empty() { 0.0 } else { DISTURBANCE_REACH };
+        let disturbances = if self.is_disturbed { DISTURBANCE_REACH } else { 0.0 };
         0.5 * sides.extend(2.0 * disturbances).xzy()
             + sea.as_ref().map_or(0.0, |sea| sea.reach() as f32)
             + 0.1

@@ -1,7 +1,7 @@
 //! Draws one boat's spray.
 
 use buoyancy_core::parts::wake::{MAX_DROPS, Puff, Spray};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{MultiMesh, QuadMesh, ShaderMaterial};
 use godot::prelude::*;
@@ -33,13 +33,17 @@ impl SprayView {
         Self { instance, puffs, _material: material }
     }
 
-    /// Shows it as it is that many `ticks` after the last one.
-    pub fn update(&mut self, spray: &Spray, ticks: f32, visible: bool) {
+    /// Shows it as it is that many `seconds` after the last tick.
+    pub fn update(&mut self, spray: &Spray, seconds: f32, visible: bool) {
         let (mut numbers, mut reach) = (Vec::new(), Vec3::ZERO);
-        for Puff { place, size, age, seed } in spray.puffs(ticks).filter(|_| visible) {
-            let Vec3 { x, y, z } = place;
-            numbers.extend([size, 0.0, 0.0, x, 0.0, size, 0.0, y, 0.0, 0.0, size, z, age, seed, 0.0, 0.0]);
-            reach = reach.max(place.abs() + size);
+        for Puff { place, velocity, height, size, age, seed } in spray.puffs(seconds).filter(|_| visible) {
+            // Its X lies along its flight.
+            let along = velocity.normalize_or(Vec3::Y);
+            let (second, third) = along.any_orthonormal_pair();
+            let basis = Mat3::from_cols(along, second, third) * size;
+            numbers.extend((0..3).flat_map(|row| basis.row(row).extend(place[row]).to_array()));
+            numbers.extend([age, seed, height, 0.0]);
+            reach = reach.max(place.abs() + 2.0 * size);
         }
         let count = (numbers.len() / NUMBERS_PER_PUFF) as i32;
         if count > 0 {

@@ -7,16 +7,17 @@ use godot::prelude::*;
 use super::assets::Assets;
 use super::instance::Instance;
 use super::look::Look;
-use super::surface_mesh::{self, LARGEST_EVEN_GRID, REACH};
+use super::surface_mesh::{self, REACH};
 use super::underwater::UnderwaterView;
 use super::uniforms::Uniforms;
 
 pub struct Surface {
     instance: Instance,
     builtin: Option<Gd<ShaderMaterial>>,
+    has_had_wakes: bool,
+    underwater: Option<UnderwaterView>,
     /// The mesh, and the size of its cells. That is 0 for the rings.
     mesh: Option<(Gd<Mesh>, f32)>,
-    underwater: Option<UnderwaterView>,
     shown: Option<Shown>,
 }
 
@@ -24,15 +25,22 @@ pub struct Surface {
 struct Shown {
     look: Look,
     material: Rid,
-    /// The size of the even grid, or `None` for the rings.
-    grid: Option<Vec2>,
+    /// The size of the even grid and whether it is fine enough for wakes, or `None` for the rings.
+    grid: Option<(Vec2, bool)>,
     visible: bool,
 }
 
 impl Surface {
     /// For a water `node` that is in the tree.
     pub fn new(node: &Node3D) -> Self {
-        Self { instance: Instance::new(node), builtin: None, mesh: None, underwater: None, shown: None }
+        Self {
+            instance: Instance::new(node),
+            builtin: None,
+            mesh: None,
+            has_had_wakes: false,
+            underwater: None,
+            shown: None,
+        }
     }
 
     pub fn update(
@@ -49,8 +57,11 @@ impl Surface {
         };
         let water = &look.water;
         let extent = Vec2::select(water.size.cmpgt(Vec2::ZERO), water.size, Vec2::splat(2.0 * REACH));
-        let use_rings = extent.max_element() > LARGEST_EVEN_GRID && custom.is_none_or(follows_camera);
-        let (grid, visible) = ((!use_rings).then_some(extent), node.is_visible_in_tree());
+        self.has_had_wakes |= look.is_disturbed;
+        let use_rings = extent.max_element() > surface_mesh::largest_even_grid(self.has_had_wakes)
+            && custom.is_none_or(follows_camera);
+        let (grid, visible) =
+            ((!use_rings).then_some((extent, self.has_had_wakes)), node.is_visible_in_tree());
         let unchanged = self.shown.as_ref().is_some_and(|shown| {
             (shown.material, shown.grid, shown.visible) == (material, grid, visible)
                 && shown.look.equals(&look)
@@ -60,9 +71,10 @@ impl Surface {
         }
 
         if self.shown.as_ref().is_none_or(|shown| shown.grid != grid) {
-            let mesh = grid.map_or_else(|| (assets.rings(), 0.0), surface_mesh::even_grid);
+            let mesh = grid
+                .map_or_else(|| (assets.rings(), 0.0), |(size, fine)| surface_mesh::even_grid(size, fine));
             self.instance.set_base(mesh.0.get_rid());
-            self.mesh = Some(mesh);
+            (self.underwater, self.mesh) = (None, Some(mesh));
         }
         self.instance.place(look.pose(), look.half_size());
         self.instance.set_material(material);
@@ -71,11 +83,12 @@ impl Surface {
         let cell = self.mesh.as_ref().map_or(0.0, |mesh| mesh.1);
         RenderingServer::singleton().material_set_param(material, "buoyancy_cell", &cell.to_variant());
 
-        if look.style.underwater_view && visible {
-            let view = self.underwater.get_or_insert_with(|| UnderwaterView::new(node, assets));
-            uniforms.feed(view.place(&look), &look, Some(assets));
-        } else {
-            self.underwater = None;
+        match self.mesh.as_ref().filter(|_| look.style.underwater_view && visible) {
+            Some(mesh) => {
+                let view = self.underwater.get_or_insert_with(|| UnderwaterView::new(node, mesh, assets));
+                view.update(&look, uniforms, assets);
+            }
+            None => self.underwater = None,
         }
         self.shown = Some(Shown { look, material, grid, visible });
     }

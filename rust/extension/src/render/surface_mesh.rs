@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use crate::engine::convert::ToEngine;
 
-/// Metres between the vertices of an even grid, and of the ring around the camera.
+/// Metres between the vertices nearest to the camera.
 const FINEST_CELL: f32 = 0.125;
 /// Cells from the middle of a ring to its edge. `waves.gdshaderinc` repeats it.
 const RING_CELLS: i32 = 48;
@@ -16,12 +16,19 @@ const RINGS: i32 = 13;
 
 /// Metres from the middle of the rings to their edge.
 pub const REACH: f32 = FINEST_CELL * (RING_CELLS << (RINGS - 1)) as f32;
-/// Water with no side longer than this many metres is drawn well by one even grid.
-pub const LARGEST_EVEN_GRID: f32 = 32.0;
+/// The most cells along a side of an even grid.
+const MAX_EVEN_CELLS: f32 = 256.0;
+
+/// The longest side, in metres, that one even grid draws well. Wakes need cells half as large as the sea's waves do.
+pub fn largest_even_grid(has_wakes: bool) -> f32 {
+    MAX_EVEN_CELLS * FINEST_CELL * if has_wakes { 1.0 } else { 2.0 }
+}
 
 /// An even grid of this size, and the size of its cells.
-pub fn even_grid(size: Vec2) -> (Gd<Mesh>, f32) {
-    let cells = (size / FINEST_CELL).ceil().clamp(Vec2::ONE, Vec2::splat(LARGEST_EVEN_GRID / FINEST_CELL));
+pub fn even_grid(size: Vec2, has_wakes: bool) -> (Gd<Mesh>, f32) {
+    let cells = (size * MAX_EVEN_CELLS / largest_even_grid(has_wakes))
+        .ceil()
+        .clamp(Vec2::ONE, Vec2::splat(MAX_EVEN_CELLS));
     let mut plane = PlaneMesh::new_gd();
     plane.set_size(size.engine());
     plane.set_subdivide_width(cells.x as i32 - 1);

@@ -1,7 +1,7 @@
-//! The fog that a camera under water looks through.
+//! What a camera under water sees: the haze, and the underside of the surface.
 //!
-//! It is a mesh that `underwater.gdshader` stretches over the screen. So it serves every camera of its
-//! world, each with its own waterline, and no Environment is touched.
+//! The haze is a mesh that `underwater.gdshader` stretches over the screen. So it serves every camera of
+//! its world, each with its own waterline, and no Environment is touched.
 
 use glam::Vec3;
 use godot::classes::{Mesh, ShaderMaterial};
@@ -11,31 +11,46 @@ use super::assets::Assets;
 use super::instance::Instance;
 use super::look::Look;
 use super::surface_mesh::triangle_mesh;
+use super::uniforms::Uniforms;
 
 /// Along each side of the screen. The waterline is straight within one.
 const CELLS: i32 = 12;
 /// Metres down to which bottomless water is fogged.
 const DEEPEST: f32 = 20_000.0;
+/// Metres by which a lens is taken to reach below its camera at most.
+const LENS_REACH: f32 = 1.0;
 
 pub(super) struct UnderwaterView {
-    instance: Instance,
-    material: Gd<ShaderMaterial>,
-    _mesh: Gd<Mesh>,
+    haze: (Instance, Gd<ShaderMaterial>),
+    underside: (Instance, Gd<ShaderMaterial>),
+    _screens: Gd<Mesh>,
 }
 
 impl UnderwaterView {
-    pub fn new(node: &Node3D, assets: &Assets) -> Self {
-        let (instance, material, mesh) = (Instance::new(node), assets.underwater_material(), screens());
-        instance.set_base(mesh.get_rid());
-        instance.set_material(material.get_rid());
-        Self { instance, material, _mesh: mesh }
+    /// `surface` is the mesh of the water's surface, which the caller must keep, with the size of its cells.
+    pub fn new(node: &Node3D, (surface, cell): &(Gd<Mesh>, f32), assets: &Assets) -> Self {
+        let screens = screens();
+        let shown = |mesh: &Gd<Mesh>, material: Gd<ShaderMaterial>| {
+            let instance = Instance::new(node);
+            instance.set_base(mesh.get_rid());
+            instance.set_material(material.get_rid());
+            (instance, material)
+        };
+        let mut underside = shown(surface, assets.underside_material());
+        underside.1.set_shader_parameter("buoyancy_cell", &cell.to_variant());
+        Self { haze: shown(&screens, assets.underwater_material()), underside, _screens: screens }
     }
 
-    /// Returns its material, which must then be fed.
-    pub fn place(&self, look: &Look) -> Rid {
+    pub fn update(&mut self, look: &Look, uniforms: &mut Uniforms, assets: &Assets) {
         let depth = if look.water.depth > 0.0 { look.water.depth } else { DEEPEST };
-        self.instance.place(look.pose(), look.half_size() + Vec3::Y * depth);
-        self.material.get_rid()
+        self.haze.0.place(look.pose(), look.half_size() + Vec3::Y * depth);
+        self.underside.0.place(look.pose(), look.half_size());
+        self.underside
+            .1
+            .set_shader_parameter("highest_crest", &(look.half_size().y + LENS_REACH).to_variant());
+        for (_, material) in [&self.haze, &self.underside] {
+            uniforms.feed(material.get_rid(), look, Some(assets));
+        }
     }
 }
 

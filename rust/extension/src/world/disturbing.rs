@@ -37,7 +37,7 @@ impl Disturbance {
             wake = maker.update(contact, world.wave_gravity());
         }
         let ripple = fall.and_then(|ripple| match wave_scale > 0.0 {
-            true => Some((ripple.scaled(wave_scale), RippleKind::MadeBy(body))),
+            true => Some((Ripple { height: ripple.height * wave_scale, ..ripple }, RippleKind::MadeBy(body))),
             false => world.can_draw().then_some((ripple, RippleKind::OnlyDrawn)),
         });
         Self { body, wake, ripple }

@@ -227,6 +227,7 @@ impl Driver {
     pub fn disable(&mut self) {
         self.vessel.wake();
         self.writer.activate(&self.handle);
+        self.parts.wake().into_iter().for_each(|wake| wake.lock().part.reset());
         (self.handle.state, self.last_origin) = (None, None);
     }
 

@@ -137,8 +137,9 @@ impl FloatingBody {
             // Water that rises to it is noticed on a refresh.
             return;
         }
-        self.is_wet =
-            self.driver.tick(world, tick, &mut Problems::default()).is_some_and(|step| step.immersion.wet);
+        let mut problems = Problems::default();
+        self.is_wet = self.driver.tick(world, tick, &mut problems).is_some_and(|step| step.immersion.wet);
+        self.reporter.report_for(self.driver.node(), &problems);
     }
 
     fn subject(&self) -> Subject {

@@ -103,7 +103,7 @@ impl SleepingSet {
         // A wake's edge is so low that it can wait for a sleeper's turn.
         let snapshot = world.waters.at(tick);
         let layers: Vec<_> =
-            snapshot.entries.iter().filter(|entry| !entry.state.disturbances.is_empty()).collect();
+            snapshot.entries.iter().filter(|entry| entry.state.disturbances.moves_water()).collect();
         let (reached, due): (Vec<_>, _) =
             self.sleepers[(tick.frame % REFRESH_TICKS) as usize].values().cloned().partition(|sleeper| {
                 layers.iter().any(|entry| entry.state.disturbances.reach(sleeper.reach.0, sleeper.reach.1))

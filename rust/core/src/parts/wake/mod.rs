@@ -2,14 +2,16 @@
 //!
 //! It pushes nothing. The energy of the waves is already in the hull's resistance.
 
+mod held;
 mod spray;
 mod waterline;
 
 use std::sync::Arc;
 
-use glam::{Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
+use held::HeldMotion;
 pub use spray::{MAX_DROPS, Puff, Spray};
 use waterline::Waterline;
 
@@ -32,9 +34,7 @@ pub const FOAM: Limit = Limit::new("foam", 0.0, 10.0, 1.0);
 /// Times the usual number of drops.
 pub const SPRAY: Limit = Limit::new("spray", 0.0, 10.0, 1.0);
 
-/// m/s. A held body whose velocity changes by more in one tick has been put somewhere else.
-const MAX_SPEED_CHANGE: f32 = 20.0;
-/// m/s. Nothing that is faster makes a wake.
+/// m/s and radians a second. Nothing that is faster makes a wake.
 const MAX_SPEED: f32 = 300.0;
 /// Seconds in which a strength falls to a third. It rises at once, so that no frame misses a peak.
 const RELEASE_TIME: f32 = 0.2;
@@ -81,8 +81,7 @@ pub struct WakeMaker {
     /// The shape of a body on floaters, in its own space. Without one, it is a box around the floaters.
     pub shape: Option<Arc<Hull>>,
     waterline: Waterline,
-    /// The last pose, and the velocity that led to it.
-    last: Option<(Vec3, Mat3, Vec3)>,
+    held: HeldMotion,
     /// Smoothed over part of a leg. Its `bow` is not used.
     source: WakeSource,
     /// From the body's origin to the front of the waterline, in the body's axes. It is smoothed too.
@@ -95,7 +94,7 @@ pub struct WakeMaker {
 
 impl Default for WakeMaker {
     fn default() -> Self {
-        let (shape, waterline, last, source, bow, effort, strengths, spray) = Default::default();
+        let (shape, waterline, held, source, bow, effort, strengths, spray) = Default::default();
         let [wave_scale, foam, spray_amount] = [WAVE_SCALE, FOAM, SPRAY].map(|limit| limit.default as f32);
         Self {
             wave_scale,
@@ -104,7 +103,7 @@ impl Default for WakeMaker {
             is_drawn: true,
             shape,
             waterline,
-            last,
+            held,
             source,
             bow,
             effort,
@@ -133,7 +132,7 @@ impl WakeMaker {
 
     /// Ends its spray and forgets its motion, for a body whose ticks stop.
     pub fn reset(&mut self) {
-        (self.last, self.source, self.effort, self.strengths, self.spray) = Default::default();
+        (self.held, self.source, self.effort, self.strengths, self.spray) = Default::default();
     }
 
     /// One tick, under the waves' `gravity`. Returns what the water must be told, unless that is nothing.
@@ -154,7 +153,7 @@ impl WakeMaker {
         };
 
         self.follow_hull(contact, motion, gravity);
-        if self.effort < 1e-3 && washes.is_empty() {
+        if (self.effort < 1e-3 && washes.is_empty()) || self.wave_scale + self.foam == 0.0 {
             self.effort = 0.0;
             return None;
         }
@@ -172,30 +171,16 @@ impl WakeMaker {
         })
     }
 
-    /// The velocity of the body's origin, and its spin. A held body is moved by a script or a peer, and
-    /// only its poses tell how fast.
-    fn motion(&mut self, contact: &Contact) -> Twist {
-        let Contact { body, origin, dt, .. } = *contact;
-        let mut motion =
-            Twist { linear: body.velocity_at(body.arm(Vec3::ZERO)), angular: body.angular_velocity };
-        let mut velocity = motion.linear;
-        if contact.is_held {
-            motion = Twist::default();
-            if let Some((last_origin, last_rotation, last_velocity)) = self.last {
-                velocity = (origin - last_origin) / dt;
-                if velocity.distance(last_velocity) < MAX_SPEED_CHANGE {
-                    let turn = Quat::from_mat3(&(body.rotation * last_rotation.transpose()));
-                    let angular = (turn * turn.w.signum()).to_scaled_axis() / dt;
-                    motion = Twist { linear: velocity, angular };
-                }
-            }
+    /// The velocity of the body's origin, and its spin.
+    fn motion(&mut self, &Contact { body, origin, is_held, dt, .. }: &Contact) -> Twist {
+        if is_held {
+            return self.held.update(origin, body.rotation, dt);
         }
-        self.last = Some((origin, body.rotation, velocity));
-        if motion.linear.length() < MAX_SPEED && motion.angular.is_finite() {
-            motion
-        } else {
-            Twist::default()
-        }
+        let motion = Twist { linear: body.velocity_at(body.arm(Vec3::ZERO)), angular: body.angular_velocity };
+        let is_sane = motion.linear.length() < MAX_SPEED && motion.angular.length() < MAX_SPEED;
+        let motion = if is_sane { motion } else { Twist::default() };
+        self.held = HeldMotion::known(origin, body.rotation, motion);
+        motion
     }
 
     /// Brings the smoothed source nearer to the hull as it lies now. In the air it keeps its last shape.

@@ -15,7 +15,7 @@ use crate::ramp::ramp;
 pub const MAX_DROPS: usize = 1024;
 /// Drops in the time √(beam / g), at a strength of 1.
 const BOW_RATE: f32 = 900.0;
-const SLAM_RATE: f32 = 1100.0;
+const SLAM_RATE: f32 = 4000.0;
 
 /// The sheet of water that rises from a wet edge is this many times as fast as the edge.
 const JET_GAIN: f32 = 2.0;
@@ -26,6 +26,7 @@ pub struct Spray {
     drops: Vec<Drop>,
     /// The body's origin. Drops are kept relative to it, so that they follow a shift of the world's origin.
     origin: Vec3,
+    velocity: Vec3,
     gravity: f32,
     dt: f32,
     /// The state of a linear congruential generator, which is random enough for the eye.
@@ -36,6 +37,7 @@ pub struct Spray {
 struct Drop {
     place: Vec3,
     velocity: Vec3,
+    height: f32,
     age: f32,
     life: f32,
     size: f32,
@@ -47,6 +49,10 @@ struct Drop {
 pub struct Puff {
     /// From [`Spray::origin`].
     pub place: Vec3,
+    /// m/s, as it looks from the boat.
+    pub velocity: Vec3,
+    /// Metres above the place that it left the water at.
+    pub height: f32,
     /// Metres across.
     pub size: f32,
     /// The share of its life that is over.
@@ -91,13 +97,20 @@ impl Spray {
         self.origin
     }
 
-    /// The drops as they are that many ticks after the last one, or before it if negative.
-    pub fn puffs(&self, ticks: f32) -> impl Iterator<Item = Puff> {
-        let seconds = ticks * self.dt;
+    /// The drops as they are that many seconds after the last tick, or before it if negative.
+    pub fn puffs(&self, seconds: f32) -> impl Iterator<Item = Puff> {
         self.drops.iter().filter(move |drop| drop.age + seconds >= 0.0).map(move |drop| {
             let age = ((drop.age + seconds) / drop.life).min(1.0);
             let place = drop.place + drop.velocity * seconds;
-            Puff { place, size: drop.size * (0.4 + age), age, seed: drop.seed }
+            let height = drop.height + drop.velocity.y * seconds;
+            Puff {
+                place,
+                velocity: drop.velocity - self.velocity,
+                height,
+                size: drop.size * (0.4 + age),
+                age,
+                seed: drop.seed,
+            }
         })
     }
 
@@ -111,10 +124,11 @@ impl Spray {
         gravity: f32,
     ) -> (f32, f32) {
         let dt = contact.dt;
-        (self.origin, self.gravity, self.dt) = (contact.origin, gravity, dt);
+        (self.origin, self.velocity, self.gravity, self.dt) = (contact.origin, velocity, gravity, dt);
         self.drops.retain_mut(|drop| {
             drop.velocity.y -= gravity * dt;
             drop.place += (drop.velocity - velocity) * dt;
+            drop.height += drop.velocity.y * dt;
             drop.age += dt;
             drop.age < drop.life
         });
@@ -140,7 +154,9 @@ impl Spray {
         let mut place = edge.ends[0].lerp(edge.ends[1], self.random());
         let level = |vector: Vec2| Vec3::new(vector.x, 0.0, vector.y);
         let (closing, speed) = cause.speeds(edge);
-        let mut outward = edge.normal.xz().normalize_or_zero();
+        // Turned a little at random, so that the sheets of a box's sides close up round its corners.
+        let mut outward =
+            Vec2::from_angle(1.2 * (self.random() - 0.5)).rotate(edge.normal.xz().normalize_or_zero());
         if cause == Cause::Bow || outward.dot(edge.motion.xz()) > closing {
             // Water that is thrown ahead would be run over, so it leaves at the side: at once from a
             // wall, and from a flat bottom only where that ends.
@@ -153,7 +169,7 @@ impl Spray {
         // It follows the face that throws it: up a wall, and out from under a flat bottom.
         let steepness = 1.0 - edge.normal.y.abs();
         let (out, up) =
-            if cause == Cause::Bow { (0.33, 0.25 + 0.7 * steepness) } else { (0.4, 0.5 + 0.6 * steepness) };
+            if cause == Cause::Bow { (0.33, 0.25 + 0.7 * steepness) } else { (0.5, 0.5 + 0.6 * steepness) };
         let vigor = 0.3 + 0.7 * self.random();
         let fastest_rise = (speed * up + 0.7 * closing).min(1.4 * (self.gravity * beam).sqrt());
         let rise = fastest_rise * vigor * (0.6 + 0.4 * self.random());
@@ -166,7 +182,7 @@ impl Spray {
         let place = place + (velocity - edge.flow - edge.motion) * age;
         let life = (2.0 * rise + (2.0 * self.gravity * size).sqrt() * 0.5) / self.gravity;
         let seed = self.random();
-        self.drops.push(Drop { place, velocity, age, life, size, seed });
+        self.drops.push(Drop { place, velocity, height: 0.0, age, life, size, seed });
     }
 
     /// From 0 to 1.

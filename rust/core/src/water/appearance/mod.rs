@@ -28,7 +28,7 @@ const LAYER_SECTOR: f64 = TAU / 6.0;
 const LAYER_VEER: f64 = 0.45;
 const STREAK_SECTOR: f64 = TAU / 24.0;
 /// Metres after which the streaks repeat, along the wind and across it.
-const STREAK_TILE: DVec2 = DVec2::new(900.0, 70.0);
+const STREAK_TILE: DVec2 = DVec2::new(420.0, 70.0);
 /// The most of the sea that is white. Monahan's law would pass all of it in a hurricane.
 const MAX_WHITECAP_COVER: f64 = 0.45;
 
@@ -67,7 +67,7 @@ pub struct FineLayer {
     pub phase: f32,
     /// The root mean square of its slope.
     pub slope: f32,
-    /// Its part in deciding where waves break. The squares add up to 1 at most.
+    /// Its part in deciding where waves break, where that of all the felt waves is 1.
     pub breaking: f32,
 }
 
@@ -115,7 +115,10 @@ impl WindLook {
                 * ramp(0.5 - off_center as f32, 0.0..0.04)
         });
         // Those of a few metres make the crests of longer ones ragged, and break there.
-        let breaking = |layer: usize| weights[layer] * ramp(wavelength(layer) as f32, 1.0..9.0);
+        let breaking = |layer: usize| {
+            let length = wavelength(layer) as f32;
+            weights[layer] * ramp(length, 1.0..7.0) * ramp(length, 40.0..10.0)
+        };
         let breaking_norm =
             (0..FINE_LAYERS).map(|layer| breaking(layer).powi(2)).sum::<f32>().sqrt().max(1.0);
         let variance = self.slope_variance * LAYER_SHARE as f32 / weights.iter().sum::<f32>();
@@ -130,7 +133,7 @@ impl WindLook {
                 placement: Placement::new(angle, tile, origin, turns * wavelength(layer)),
                 phase: (TAU * turns.rem_euclid(1.0)) as f32,
                 slope: (variance * weights[layer]).sqrt(),
-                breaking: breaking(layer) / breaking_norm,
+                breaking: 1.3 * breaking(layer) / breaking_norm,
             }
         })
     }

@@ -39,6 +39,7 @@ use super::Water;
 use super::lanes::LANES;
 use super::overlap::WaterLayers;
 use crate::WaterSample;
+use crate::calibration::WAKE_FROUDE_NUMBERS;
 
 /// The most wakes on one water.
 pub const MAX_WAKES: usize = 32;
@@ -65,6 +66,7 @@ struct Sources {
     tracks: Vec<Track>,
     /// The oldest first.
     ripples: Vec<Rings>,
+    drawn_ripples: Vec<Rings>,
 }
 
 /// A disc on the water.
@@ -104,7 +106,8 @@ impl Disturbances {
         if let Some(sources) = self.sources.as_mut().filter(|_| is_later).map(Arc::make_mut) {
             sources.tracks.retain_mut(|track| track.advance_to(time));
             sources.ripples.retain(|rings| !rings.has_ended(time));
-            self.sources.take_if(|sources| sources.tracks.is_empty() && sources.ripples.is_empty());
+            sources.drawn_ripples.retain(|rings| !rings.has_ended(time));
+            self.sources.take_if(|sources| !sources.moves_water() && sources.drawn_ripples.is_empty());
         }
     }
 
@@ -114,53 +117,64 @@ impl Disturbances {
         Self { sources: self.sources.clone(), time: self.time + seconds, origin }
     }
 
-    /// Carries a body's wake on to where it is now. False if there are [`MAX_WAKES`] boats under way
-    /// already. The wake of one that has stopped gives way.
+    /// Whether any is more than drawn.
+    pub fn moves_water(&self) -> bool {
+        self.felt().is_some()
+    }
+
+    /// Carries a body's wake on to where it is now. False if there are [`MAX_WAKES`] already, and none can
+    /// give way: that of a boat which has stopped, or is not half as fast.
     pub fn extend_wake(&mut self, body: BodyId, source: &WakeSource, current: Vec3, gravity: f32) -> bool {
+        // The sea's waves wash past a boat that is going nowhere.
+        let speed = source.velocity.distance(current.xz());
+        if speed < WAKE_FROUDE_NUMBERS.start * (gravity * source.hull_length).sqrt()
+            && source.washes.is_empty()
+        {
+            return true;
+        }
         let (time, tracks) = (self.time, &mut Arc::make_mut(self.sources.get_or_insert_default()).tracks);
-        if !tracks.iter().any(|track| track.body == body) {
-            if tracks.len() >= MAX_WAKES {
-                let stopped = tracks.iter().enumerate().filter(|(_, track)| !track.is_growing(time));
-                let Some((oldest, _)) = stopped.min_by(|a, b| a.1.extended.total_cmp(&b.1.extended)) else {
-                    return false;
-                };
-                tracks.remove(oldest);
-            }
+        let index = tracks.iter().position(|track| track.body == body).unwrap_or(tracks.len());
+        if index == MAX_WAKES {
+            let speeds = tracks.iter().map(|track| (track.speed(time), track.extended)).zip(0..);
+            let slowest = speeds.min_by(|a, b| a.0.0.total_cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)));
+            let Some((_, index)) = slowest.filter(|((other, _), _)| 2.0 * other <= speed) else {
+                return false;
+            };
+            tracks.remove(index);
+        }
+        let index = index.min(MAX_WAKES - 1);
+        if index == tracks.len() {
             tracks.push(Track::new(body));
         }
-        for track in tracks.iter_mut().filter(|track| track.body == body) {
-            track.extend(source, time, self.origin, current.xz(), gravity);
-        }
+        tracks[index].extend(source, time, self.origin, current.xz(), gravity);
         true
     }
 
     /// Starts a ripple, whose numbers must be within their limits. Past [`MAX_RIPPLES`], the oldest goes.
     pub fn add_ripple(&mut self, ripple: Ripple, kind: RippleKind, gravity: f32) {
         let rings = Rings::new(ripple, kind, self.on_water(ripple.position), self.time, gravity);
-        let ripples = &mut Arc::make_mut(self.sources.get_or_insert_default()).ripples;
-        let mut alike = (0..ripples.len()).filter(|&index| ripples[index].is_felt() == rings.is_felt());
-        if let Some(oldest) = alike.next().filter(|_| 1 + alike.count() >= MAX_RIPPLES) {
-            ripples.remove(oldest);
+        let sources = Arc::make_mut(self.sources.get_or_insert_default());
+        let list =
+            if kind == RippleKind::OnlyDrawn { &mut sources.drawn_ripples } else { &mut sources.ripples };
+        if list.len() == MAX_RIPPLES {
+            list.remove(0);
         }
-        ripples.push(rings);
+        list.push(rings);
     }
 
     /// Whether any may move the water within `radius` of `center`.
     pub fn reach(&self, center: Vec3, radius: f32) -> bool {
         let area = Circle { center: self.on_water(center), radius };
-        self.sources.as_ref().is_some_and(|sources| {
+        self.felt().is_some_and(|sources| {
             sources.tracks.iter().any(|track| track.legs_over(&area, self.time).next().is_some())
-                || sources
-                    .ripples
-                    .iter()
-                    .any(|rings| rings.is_felt() && rings.bounds(self.time).overlaps(&area))
+                || sources.ripples.iter().any(|rings| rings.bounds(self.time).overlaps(&area))
         })
     }
 
     /// Adds them to the samples of the water at `origin` plus each of `offsets`. A `viewer` does not
     /// feel its own fresh waves.
     fn add_to(&self, viewer: Option<BodyId>, origin: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
-        let Some(sources) = &self.sources else { return };
+        let Some(sources) = self.felt() else { return };
         let radius = offsets.iter().map(|offset| offset.xz().length_squared()).fold(0.0, f32::max).sqrt();
         let area = Circle { center: self.on_water(origin), radius };
         // Most of a wake is far from any one body, so each source is looked at once and not for each point.
@@ -178,12 +192,16 @@ impl Disturbances {
 
     /// How steeply they make the surface rise along x and z at `point`.
     fn slope(&self, point: Vec3) -> Vec2 {
-        let Some(sources) = &self.sources else { return Vec2::ZERO };
+        let Some(sources) = self.felt() else { return Vec2::ZERO };
         let area = Circle { center: self.on_water(point), radius: 0.0 };
         let waves: Vec<LocalSource> = sources.over(area, self.time, None).collect();
         dispatch!(Level::new(), simd => {
             Sums::of(&waves, &Points::new(simd, &[Vec3::ZERO], &[WaterSample::still(0.0)])).first_slope()
         })
+    }
+
+    fn felt(&self) -> Option<&Sources> {
+        self.sources.as_deref().filter(|sources| sources.moves_water())
     }
 
     fn on_water(&self, point: Vec3) -> DVec2 {
@@ -199,6 +217,10 @@ enum LocalSource {
 }
 
 impl Sources {
+    fn moves_water(&self) -> bool {
+        !(self.tracks.is_empty() && self.ripples.is_empty())
+    }
+
     /// Those that reach into `area` and that `viewer` feels, relative to its centre.
     fn over(&self, area: Circle, time: f64, viewer: Option<BodyId>) -> impl Iterator<Item = LocalSource> {
         let legs = self.tracks.iter().flat_map(move |track| {

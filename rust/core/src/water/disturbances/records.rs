@@ -39,7 +39,7 @@ impl Disturbances {
             writer.group(|writer| writer.track(track));
         }
         writer.group(|writer| {
-            let bounds = sources.ripples.iter().map(|rings| {
+            let bounds = sources.ripples.iter().chain(&sources.drawn_ripples).map(|rings| {
                 let ripple = rings.local(writer.origin, writer.time);
                 let data = [ripple.width, ripple.height, ripple.age, f32::from(rings.is_felt())];
                 writer.push(rings.bounds(writer.time), RIPPLE, &[data])

@@ -47,7 +47,7 @@ pub enum RippleKind {
 impl Ripple {
     /// Metres.
     pub const RADIUS: Limit = Limit::new("radius", 0.01, 1000.0, 1.0);
-    /// Metres; a hollow if negative.
+    /// Metres; a hollow if negative. More than the radius acts as the radius.
     pub const HEIGHT: Limit = Limit::new("height", -100.0, 100.0, 0.0);
 
     /// The crater of a body of `mass` kg that falls in at `speed` m/s. `extent` is around its lift model.
@@ -58,11 +58,6 @@ impl Ripple {
         let side = (sides[1] * sides[2]).sqrt().max((mass / DENSITY.default as f32).cbrt());
         let radius = Self::RADIUS.clamp((0.6 * side).into()) as f32;
         Self { position, radius, height: -(CRATER_DEPTH * speed * radius.sqrt()).min(0.5 * radius) }
-    }
-
-    /// The same with `scale` times its height, as far as its radius allows.
-    pub fn scaled(self, scale: f32) -> Self {
-        Self { height: (self.height * scale).clamp(-self.radius, self.radius), ..self }
     }
 }
 
@@ -90,7 +85,7 @@ pub(super) struct LocalRipple {
 
 impl Rings {
     pub fn new(ripple: Ripple, kind: RippleKind, place: DVec2, start: f64, gravity: f32) -> Self {
-        let (width, height) = (0.5 * ripple.radius, ripple.height);
+        let (width, height) = (0.5 * ripple.radius, ripple.height.clamp(-ripple.radius, ripple.radius));
         let waves =
             LocalRipple { center: Vec2::ZERO, width, height, rate: (gravity / width).sqrt(), age: 0.0 };
         Self { kind, place, start, waves }
@@ -101,17 +96,18 @@ impl Rings {
     }
 
     pub fn is_felt_by(&self, viewer: Option<BodyId>) -> bool {
-        self.is_felt() && viewer.is_none_or(|body| self.kind != RippleKind::MadeBy(body))
+        viewer.is_none_or(|body| self.kind != RippleKind::MadeBy(body))
     }
 
     pub fn has_ended(&self, now: f64) -> bool {
         self.age(now) >= LIFE
     }
 
+    /// The least radius is that of its foam.
     pub fn bounds(&self, now: f64) -> Circle {
         Circle {
             center: self.place,
-            radius: self.waves.width * (0.5 * self.age(now) / LONGEST.sqrt()).max(3.0),
+            radius: self.waves.width * (0.5 * self.age(now) / LONGEST.sqrt()).max(4.2),
         }
     }
 

@@ -176,6 +176,11 @@ impl Track {
         self.legs.back().is_some_and(|last| now - self.extended < f64::from(last.waves.interval))
     }
 
+    /// Its boat's, in m/s through the water.
+    pub fn speed(&self, now: f64) -> f32 {
+        self.legs.back().filter(|_| self.is_growing(now)).map_or(0.0, |last| last.waves.speed)
+    }
+
     /// The legs whose waves may reach into `area`.
     pub fn legs_over(&self, area: &Circle, now: f64) -> impl Iterator<Item = &Leg> + use<'_> {
         let (area, count) = (*area, if self.bounds.overlaps(area) { self.legs.len() } else { 0 });

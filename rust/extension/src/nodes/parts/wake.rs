@@ -121,7 +121,11 @@ impl BoatWake {
         let spray = slot.part.spray();
         if node.is_inside_tree() && (self.view.is_some() || !spray.is_empty()) {
             let view = self.view.get_or_insert_with(|| SprayView::new(&node, &world.assets));
-            view.update(spray, shown_ticks(&node) as f32, node.is_visible_in_tree());
+            view.update(
+                spray,
+                (shown_ticks(&node) * world.clock.tick(&node).dt) as f32,
+                node.is_visible_in_tree(),
+            );
         }
     }
 }

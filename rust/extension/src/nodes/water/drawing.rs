@@ -5,6 +5,7 @@ use godot::classes::Camera3D;
 use godot::prelude::*;
 
 use super::BuoyancyWater;
+use crate::engine::calls::defer;
 use crate::engine::convert::ToGlam;
 use crate::engine::settings::{in_editor, shown_ticks};
 use crate::problems::Problems;
@@ -41,7 +42,15 @@ impl BuoyancyWater {
         let hulls = World::get()
             .map_or_else(NearbyHulls::default, |world| world.dry_hulls.borrow_mut().on(&node, &water));
         let wind = self.sea.as_ref().map(|shared| shared.wind_look()).unwrap_or_default();
-        Look { water, records, wind, drift, style: self.style(&mut Problems::default()), hulls }
+        Look {
+            water,
+            records,
+            is_disturbed: disturbances.moves_water(),
+            wind,
+            drift,
+            style: self.style(&mut Problems::default()),
+            hulls,
+        }
     }
 
     pub(super) fn style(&self, problems: &mut Problems) -> Style {
@@ -82,6 +91,13 @@ impl BuoyancyWater {
         }
     }
 
+    /// For a water that leaves the tree. It may be about to be freed, so these cannot be deferred.
+    pub(super) fn release_cameras(&mut self) {
+        for camera in std::mem::take(&mut self.drawing.submerged_cameras) {
+            emit(&mut self.base_mut(), "camera_surfaced", camera);
+        }
+    }
+
     /// A camera that is no longer current, or no longer watched, counts as having come up.
     fn watch_cameras(&mut self, world: &World) {
         let (water, node) = (self.state(), self.to_gd().upcast::<Node3D>());
@@ -98,12 +114,15 @@ impl BuoyancyWater {
             cameras.into_iter().filter(is_under).map(|camera| camera.instance_id()).collect();
         for (signal, from, to) in [("camera_surfaced", &now, &before), ("camera_submerged", &before, &now)] {
             for &camera in to.iter().filter(|camera| !from.contains(camera)) {
-                // Deferred, since a handler may free the water. By then the camera may be gone too.
-                crate::engine::calls::defer(&node, move |mut node| {
-                    node.emit_signal(signal, vslice![Gd::<Camera3D>::try_from_instance_id(camera).ok()]);
-                });
+                // Deferred, since a handler may free the water.
+                defer(&node, move |mut node| emit(&mut node, signal, camera));
             }
         }
         self.drawing.submerged_cameras = now;
     }
+}
+
+/// The camera may have been freed.
+fn emit(water: &mut Object, signal: &str, camera: InstanceId) {
+    water.emit_signal(signal, vslice![Gd::<Camera3D>::try_from_instance_id(camera).ok()]);
 }

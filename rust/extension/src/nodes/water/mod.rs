@@ -127,7 +127,10 @@ impl INode3D for BuoyancyWater {
             // For workers, which may not read the node. No tick would do it in a pause.
             N::TRANSFORM_CHANGED => self.on_main_thread(|water, _| water.read_placement()),
             N::PAUSED | N::DISABLED => self.clock.step = 0.0,
-            N::EXIT_TREE => self.share_float_mask(0),
+            N::EXIT_TREE => {
+                self.share_float_mask(0);
+                self.release_cameras();
+            }
             N::EXIT_WORLD => self.drawing.leave_world(),
             N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|water, _| water.advance()),
             N::INTERNAL_PROCESS => self.on_main_thread(Self::process_frame),
@@ -149,7 +152,8 @@ impl BuoyancyWater {
     #[signal]
     fn camera_submerged(camera: Gd<Camera3D>);
 
-    /// Emitted when that camera comes up again, or stops being current. It is `null` if it has been freed.
+    /// Emitted when that camera comes up again or stops being current, or when the water leaves the tree.
+    /// It is `null` if it has been freed.
     #[signal]
     fn camera_surfaced(camera: Option<Gd<Camera3D>>);
 
@@ -192,6 +196,7 @@ impl BuoyancyWater {
 
     /// Raises a hump of water at a world position, which falls and spreads as rings. They are in the
     /// queries, and rock bodies. `radius` is from 0.01 to 1000 m, and a negative `height` makes a hollow.
+    /// A height of more than the radius acts as the radius.
     /// A pebble is about 0.2 and -0.05, and a cannonball 1 and -0.5. The newest 64 are kept.
     #[func]
     fn add_ripple(&mut self, position: Vector3, radius: f64, height: f64) {
@@ -201,7 +206,8 @@ impl BuoyancyWater {
             (!position.is_finite()).then(|| format!("position is {position}, but must be finite"))
         });
         if let Some(cause) = cause {
-            self.refuse("add_ripple", &format!("add_ripple did nothing: {cause}."));
+            let argument = fault.map_or("position", |fault| fault.limit.name);
+            self.refuse(argument, &format!("add_ripple did nothing: {cause}."));
         } else if !in_editor() {
             let ripple = Ripple { position: position.glam(), radius: radius as f32, height: height as f32 };
             self.disturbances().0.add_ripple(ripple, RippleKind::Felt, wave_gravity() as f32);
