@@ -59,12 +59,12 @@ func test_light_clarity_and_a_missing_depth_texture():
 
 	# The light, the eye and the mirrored ray are all in line.
 	var lamp = add(OmniLight3D.new(), {omni_range = 10}, camera)
-	var whites = []
-	for specular in [0.0, 2.0]:
-		lamp.light_specular = specular
-		whites.append(whiteness(colors_of(await capture(view))))
-	check_between(whites[0], 0, 0.01, "the white of a lamp with no Specular")
-	check_between(whites[1], whites[0] + 0.001, 0.1, "that of one with it")
+	for row in [[0.0, 0, 0.2], [2.0, 0.4, 1]]:
+		lamp.light_specular = row[0]
+		var lit = colors_of(await capture(view))
+		var brightest = lit.map(func(color): return color.r).max()
+		check_between(brightest, row[1], row[2], "the glint at a Specular of %s" % row[0])
+		check_between(whiteness(lit), 0, 0.01, "the white of the whole picture")
 	lamp.free()
 
 	var bottom = add_marker(Vector3(0, -2, 0), 50)

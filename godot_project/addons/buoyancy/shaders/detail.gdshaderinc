@@ -7,7 +7,7 @@ uniform sampler2D buoyancy_fine_waves : filter_linear_mipmap_anisotropic, repeat
 uniform sampler2D buoyancy_patterns : filter_linear_mipmap_anisotropic, repeat_enable;
 // For each layer, its placement, and then the cosine and sine of its phase, its slope, and its
 // part in breaking. A placement is the first axis of a tile, and an offset.
-uniform vec4 buoyancy_fine_layers[18];
+uniform vec4 buoyancy_fine_layers[20];
 // Two placements, and then the share of the second and how many times longer than wide they are.
 uniform vec4 buoyancy_streaks[3];
 group_uniforms;
@@ -45,7 +45,7 @@ vec2 buoyancy_pixel_size(vec2 rest_) {
 
 BuoyancyFineWaves buoyancy_fine(vec2 rest_, float pixel_) {
 	BuoyancyFineWaves fine_ = BuoyancyFineWaves(vec2(0.0), 0.0, vec2(0.0), 0.0, 0.0);
-	for (int i = 0; i < 9; i++) {
+	for (int i = 0; i < 10; i++) {
 		vec4 placement_ = buoyancy_fine_layers[2 * i];
 		vec4 layer_ = buoyancy_fine_layers[2 * i + 1];
 		if (layer_.z > 0.0) {

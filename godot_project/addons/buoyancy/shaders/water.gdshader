@@ -16,6 +16,8 @@ uniform sampler2D screen_depth : hint_depth_texture, filter_nearest, repeat_disa
 
 // Wakes and ripples are shaded as if they were this many times as steep, to stand out from the sea.
 const float WAKE_EMPHASIS = 1.6;
+// The mean square of the slopes that mirror some part of the sun's disc.
+const float SUN_SPREAD = 0.00003;
 
 varying vec2 rest;
 varying vec3 world;
@@ -64,10 +66,13 @@ void fragment() {
 	float blur = fine.blur * roughening * roughening + buoyancy_wind.z * buoyancy_wind.z * max(1.0 - sea.crests_shown, 0.0);
 	facet = mat3(VIEW_MATRIX) * buoyancy_tilt(sea.normal, slope);
 	relief = normalize(mix(VIEW_MATRIX[1].xyz, facet, 0.6));
-	// A facet that faces away would mirror the ground, where real water mirrors more water. Of
-	// those within a pixel, the ones that face the camera are the ones that are seen.
+	// Of the facets within a pixel, those that face the camera are the ones that are seen. And one
+	// that faces away would mirror the ground, where real water mirrors more water.
 	NORMAL = FRONT_FACING ? facet : -facet;
 	NORMAL = normalize(NORMAL + VIEW * max(0.05 + 0.75 * sqrt(blur) - dot(NORMAL, VIEW), 0.0));
+	vec3 mirrored = reflect(-VIEW, NORMAL);
+	float too_low = FRONT_FACING ? max(0.04 - dot(mirrored, VIEW_MATRIX[1].xyz), 0.0) : 0.0;
+	NORMAL = normalize(VIEW + normalize(mirrored + too_low * VIEW_MATRIX[1].xyz));
 
 	// What lies behind, bent by the slope. Empty sky at the far plane counts as deep water.
 	vec3 floor_point = behind(SCREEN_UV, INV_PROJECTION_MATRIX);
@@ -114,7 +119,9 @@ void fragment() {
 	EMISSION = buoyancy_to_engine(through);
 	ROUGHNESS = mix(0.05 + 0.9 * sqrt(blur), 0.8, foam);
 	SPECULAR = 0.35;
-	surface = vec3(blur, foam, clamp(0.3 + 0.25 * (sea.crests.x + fine.crests.x), 0.0, 1.3));
+	// A glint is never narrower than a pixel, or it would flicker.
+	float turning = dot(dFdx(facet), dFdx(facet)) + dot(dFdy(facet), dFdy(facet));
+	surface = vec3(blur + 0.1 * turning, foam, clamp(0.3 + 0.25 * (sea.crests.x + fine.crests.x), 0.0, 1.3));
 
 	// Last, since the derivatives above need every pixel of a quad. The underwater view draws the
 	// underside itself. And far away, a depth buffer cannot tell the back of a crest from its front,
@@ -137,7 +144,7 @@ void light() {
 	vec3 halfway = LIGHT + VIEW;
 	halfway /= max(length(halfway), 0.0001);
 	float level = max(dot(facet, halfway), 0.01);
-	float spread = max(surface.x, 0.0) + 0.0003;
+	float spread = max(surface.x, 0.0) + SUN_SPREAD;
 	float facets = exp(min(1.0 - 1.0 / (level * level), 0.0) / spread) / (spread * level * level * level * level);
 	float fresnel = 0.02 + 0.98 * fifth_power(1.0 - clamp(dot(VIEW, halfway), 0.0, 1.0));
 	float glint = facets * fresnel * smoothstep(0.0, 0.05, dot(facet, LIGHT)) / (4.0 * max(dot(facet, VIEW), 0.2));

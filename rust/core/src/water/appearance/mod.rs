@@ -13,9 +13,9 @@ use super::{Wave, WindWaves};
 use crate::ramp::ramp;
 
 /// Layers of fine waves. `detail.gdshaderinc` repeats it.
-pub const FINE_LAYERS: usize = 9;
+pub const FINE_LAYERS: usize = 10;
 /// Metres, and the ratio of each to the last, which is not 2 so that their tiles never line up.
-const SHORTEST_LAYER: f64 = 0.085;
+const SHORTEST_LAYER: f64 = 0.04;
 const LAYER_RATIO: f64 = 2.11;
 /// Metres. Even the stillest water has fine waves up to this long.
 const STILL_WATER_WAVES: f64 = 1.6;

@@ -5,11 +5,11 @@
 
 mod clock;
 mod drawing;
+mod saving;
 mod shared_sea;
 mod wave_list;
 mod waves;
 
-use buoyancy_core::net::{SavedWater, WaterConditions};
 use buoyancy_core::water::{
     CURRENT, DENSITY, DEPTH, Disturbances, DisturbedWater, Ripple, RippleKind, SIZE, TIME, Water,
 };
@@ -27,7 +27,7 @@ use crate::render;
 use crate::world::{self, WATER_GROUP, WaterNode, World};
 use clock::WaveClock;
 use drawing::Drawing;
-use shared_sea::{SharedSea, WaveSettings};
+use shared_sea::SharedSea;
 use waves::BuoyancyWaves;
 
 /// A sea, lake or river that bodies float on, drawn as they feel it.
@@ -306,29 +306,6 @@ impl WaterNode for BuoyancyWater {
 }
 
 impl BuoyancyWater {
-    /// With the wind's fetch, which the released state has no room for.
-    pub fn save(&mut self) -> (SavedWater, f64) {
-        let Water { time, sea_origin, current, .. } = self.state().water;
-        let WaveSettings { wind, fetch, listed } = self.wave_settings();
-        (SavedWater { time, sea_origin, weather: WaterConditions { wind, current }, listed }, fetch)
-    }
-
-    /// Other waves come as a new resource, since the old one may be a file that others share.
-    pub fn restore(&mut self, saved: &SavedWater, fetch: f64) {
-        self.advance();
-        let settings = WaveSettings { wind: saved.weather.wind, fetch, listed: saved.listed.clone() };
-        if settings != self.wave_settings() {
-            self.set_waves(Some(BuoyancyWaves::create(settings)));
-        }
-        (self.clock.seconds, self.sea_origin, self.current) =
-            (saved.time, saved.sea_origin, saved.weather.current.engine());
-        invalidate_registry();
-    }
-
-    fn wave_settings(&self) -> WaveSettings {
-        self.sea.as_ref().map(SharedSea::settings).unwrap_or_default()
-    }
-
     fn current(&self, problems: &mut Problems) -> Vec3 {
         Vec3::from(
             [0, 1, 2].map(|axis| problems.clamp(CURRENT[axis], self.current.glam()[axis].into()) as f32),
