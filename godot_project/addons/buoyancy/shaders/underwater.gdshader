@@ -65,8 +65,8 @@ void fragment() {
 
 	// Close to the surface, a ray counts as being where it ends. If it has to cross to get there, the
 	// surface is drawn over it anyway. So the waterline is exactly where the lens cuts the mesh.
-	// The sea is summed for every pixel, since Mesa's software Vulkan crashes if only some do so.
 	bool is_known = is_backdrop < 0.5 && depth > 0.0 && depth < 1.0;
+	// For every pixel, since Mesa's software Vulkan crashes if only some sum the waves.
 	float surface = buoyancy_sea(point.xz, 0.0).position.y;
 	bool ends_wet = is_known ? point.y < surface : ray.y < 0.0;
 	bool is_wet = abs(waterline.x) < MESH_ERROR ? ends_wet : waterline.x > 0.0;

@@ -28,7 +28,8 @@ float buoyancy_die_away(float share_) {
 
 // One of the two wave systems of a leg, at `astern` metres behind its bow and aside.
 // x: the height. yz: its slope ahead and outward. w: the foam of its crest.
-vec4 buoyancy_kelvin(float tangent_, float phase_shift_, vec2 astern_, float inside_, vec4 motion_, vec4 hull_, float spacing_, inout float crest_) {
+vec4 buoyancy_kelvin(float tangent_, float phase_shift_, vec2 astern_, float inside_,
+		vec4 motion_, vec4 hull_, float spacing_, inout float crest_) {
 	float secant_squared_ = 1.0 + tangent_ * tangent_;
 	float age_ = astern_.x * secant_squared_ / ((secant_squared_ - 0.5) * motion_.x);
 	float share_ = 1.0 - abs(age_ - motion_.z) / motion_.w;

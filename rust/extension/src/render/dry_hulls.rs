@@ -86,7 +86,8 @@ impl DryHulls {
     /// in a frame, however many waters ask.
     fn nearest(&mut self, node: &Node3D) -> &[PlacedHull] {
         let Some(world) = node.is_inside_tree().then(|| node.get_world_3d()).flatten() else { return &[] };
-        // A script that sets a water's time in a tick has it drawn then, when bodies are not where they are shown.
+        // A script that sets a water's time in a tick has it drawn then, when bodies are not where they are
+        // shown.
         let engine = Engine::singleton();
         let frame = (engine.get_process_frames(), engine.get_physics_frames(), engine.is_in_physics_frame());
         if std::mem::replace(&mut self.frame, frame) != frame {

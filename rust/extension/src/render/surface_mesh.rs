@@ -19,7 +19,8 @@ pub const REACH: f32 = FINEST_CELL * (RING_CELLS << (RINGS - 1)) as f32;
 /// The most cells along a side of an even grid.
 const MAX_EVEN_CELLS: f32 = 256.0;
 
-/// The longest side, in metres, that one even grid draws well. Wakes need cells half as large as the sea's waves do.
+/// The longest side, in metres, that one even grid draws well. Wakes need cells half as large as the sea's
+/// waves do.
 pub fn largest_even_grid(has_wakes: bool) -> f32 {
     MAX_EVEN_CELLS * FINEST_CELL * if has_wakes { 1.0 } else { 2.0 }
 }

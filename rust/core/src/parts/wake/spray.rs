@@ -68,7 +68,7 @@ enum Cause {
 }
 
 impl Cause {
-    /// The speed at which a face closes on the water, and that of its wet edge.
+    /// The speed at which a face closes on the water, and that of the sheet which it throws.
     fn speeds(self, edge: &WetEdge) -> (f32, f32) {
         let (closing, limit) = match self {
             Self::Bow => (edge.motion.xz().dot(edge.normal.xz()), edge.motion.xz().length()),

@@ -16,7 +16,8 @@ use crate::calibration::CRATER_DEPTH;
 use crate::limits::Limit;
 use crate::water::{DENSITY, Extent};
 
-/// Times are in units of √(width / g). The hump has fallen by the first, and the rings are gone by the second.
+/// Times are in units of √(width / g). The hump has fallen by the first, and the rings are gone by the
+/// second.
 const HUMP_TIME: f32 = 8.0;
 const LIFE: f32 = 40.0;
 /// The longest waves that are kept, as k · width. Longer ones are too low to notice, and would race ahead.

@@ -12,7 +12,8 @@ use crate::problems::Problems;
 use crate::render::{self, Look, NearbyHulls, Style, Surface, Uniforms};
 use crate::world::{WaterNode, World};
 
-/// Metres by which a camera must be past the surface, so that one which floats on it gives no flood of signals.
+/// Metres by which a camera must be past the surface, so that one which floats on it gives no flood of
+/// signals.
 const CAMERA_MARGIN: f32 = 0.02;
 
 #[derive(Default)]
