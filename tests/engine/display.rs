@@ -30,7 +30,8 @@ impl Display {
 
     pub fn use_for(&self, command: &mut Command) {
         if let Some((_, name)) = &self.0 {
-            command.env("DISPLAY", name);
+            // Mesa's software renderer would take every core from the cases that run beside it.
+            command.env("DISPLAY", name).env("LP_NUM_THREADS", "1");
         }
     }
 }

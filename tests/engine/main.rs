@@ -77,6 +77,11 @@ impl Setting {
         }
     }
 
+    /// Whether it writes to the cache folders of an editor or a renderer, which only one case may at a time.
+    fn uses_caches(&self) -> bool {
+        ["editor", "rendered"].contains(&self.folder)
+    }
+
     /// Gives the second physics engine the library without threads. Library and engine do not bear on
     /// each other, so two runs of a suite try both of each, and a third would only add minutes.
     fn for_suite(&self, suite: &str) -> Self {
@@ -113,10 +118,10 @@ fn settings() -> Vec<Setting> {
 fn main() -> Result<ExitCode> {
     let arguments = Arguments::from_args();
     let stage = Arc::new(Stage::new(arguments.nocapture));
-    let mut trials = Vec::new();
-    let mut add = |name: String, run: Case| {
+    let (mut trials, mut one_at_a_time) = (Vec::new(), Vec::new());
+    let trial = |name: String, run: Case| {
         let stage = Arc::clone(&stage);
-        trials.push(Trial::test(name, move || run(&stage).map_err(|error| format!("{error:#}").into())));
+        Trial::test(name, move || run(&stage).map_err(|error| format!("{error:#}").into()))
     };
     for setting in settings() {
         let mut suites = suites::list(setting.folder)?;
@@ -128,12 +133,18 @@ fn main() -> Result<ExitCode> {
             for case in cases {
                 let (setting, script) = (setting.for_suite(&suite), format!("{}/{suite}.gd", setting.folder));
                 let name = format!("{}::{suite}::{case}", setting.label);
-                add(name, Box::new(move |stage| stage.run_case(&setting, &script, &case)));
+                let list = if setting.uses_caches() { &mut one_at_a_time } else { &mut trials };
+                list.push(trial(name, Box::new(move |stage| stage.run_case(&setting, &script, &case))));
             }
         }
     }
     for (name, test) in OTHER_TESTS {
-        add(name.into(), Box::new(test));
+        trials.push(trial(name.into(), Box::new(test)));
+    }
+    // In a row, they would leave every other thread waiting.
+    let spacing = trials.len() / one_at_a_time.len().max(1);
+    for (index, trial) in one_at_a_time.into_iter().enumerate().rev() {
+        trials.insert(index * spacing, trial);
     }
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }

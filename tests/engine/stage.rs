@@ -81,9 +81,8 @@ impl Stage {
     }
 
     pub fn run_case(&self, setting: &Setting, script: &str, case: &str) -> Result<()> {
-        let _alone = ["editor", "rendered"]
-            .contains(&setting.folder)
-            .then(|| self.caches.lock().unwrap_or_else(PoisonError::into_inner));
+        let _alone =
+            setting.uses_caches().then(|| self.caches.lock().unwrap_or_else(PoisonError::into_inner));
         if setting.folder == "editor" {
             // Or it would open the last case's scenes again.
             fs::remove_file(self.project("editor")?.join(".godot/editor/editor_layout.cfg")).ok();
