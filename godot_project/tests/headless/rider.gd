@@ -63,6 +63,31 @@ func test_weight_passes_through_cargo():
 	check_equal(walker.get_node("Rider").get_boat(), raft, "the rider's boat")
 
 
+## Jolt prints an error for such a force, and Godot Physics stores it up.
+func test_a_shove_puts_no_force_on_a_boat_that_is_out_of_the_simulation():
+	var ways = {
+		removed = CollisionObject3D.DISABLE_MODE_REMOVE,
+		made_static = CollisionObject3D.DISABLE_MODE_MAKE_STATIC,
+	}
+	for way in ways:
+		add_level()
+		var raft = add_raft({disable_mode = ways[way]})
+		add_block(Vector3(20, 0.2, 20), Vector3(0, 2, 0))
+		var crate = add_crate({mass = 10, position = Vector3(1.2, 2.6, 0)})
+		var walker = add_walker(Vector3(0, 2.1, 0))
+		await ticks(5)
+		walker.get_node("Rider").board(raft)
+		raft.process_mode = PROCESS_MODE_DISABLED
+		walker.walk = Vector3.RIGHT * 2
+		await seconds(2)
+		check_between(crate.position.x, 1.3, INF, "the place of the shoved crate")
+		walker.free()
+		raft.process_mode = PROCESS_MODE_INHERIT
+		await ticks(3)
+		check_near(raft.linear_velocity.x, 0.0, 0.001, "the speed of a raft that was %s" % way)
+		clear()
+
+
 func test_areas_rays_and_own_exceptions_are_undisturbed():
 	add_level()
 	var raft = add_raft()

@@ -7,7 +7,7 @@ use buoyancy_core::drag::Damping;
 use buoyancy_core::net::Kinematics;
 use buoyancy_core::{Body, Inertia, Push};
 use glam::{Affine3A, Vec3};
-use godot::classes::physics_server_3d::{BodyDampMode, BodyParameter, BodyState};
+use godot::classes::physics_server_3d::{BodyDampMode, BodyMode, BodyParameter, BodyState};
 use godot::classes::rigid_body_3d::{DampMode, FreezeMode};
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
@@ -22,13 +22,18 @@ const MAX_ARM: f32 = 1e3;
 /// still shows when gravity changes.
 const MIN_GRAVITY_SHARE: f32 = 1.0 / (1u64 << 40) as f32;
 
-/// Applies `force` at a point of the world, to any body. It does nothing to a frozen one, on which
-/// Godot Physics would store it up.
+/// Applies `force` at a point of the world, to any body. It does nothing to one that is frozen, disabled
+/// or out of the tree. Godot Physics would store the force up, and Jolt would print an error.
 pub fn push_at(node: &RigidBody3D, force: Vec3, point: Vec3) {
+    let (mut server, body) = (PhysicsServer3D::singleton(), node.get_rid());
+    let is_simulated = server.body_get_space(body).is_valid()
+        && matches!(server.body_get_mode(body), BodyMode::RIGID | BodyMode::RIGID_LINEAR);
+    if !is_simulated {
+        return;
+    }
     let offset = point - node.get_global_position().glam();
-    if force != Vec3::ZERO && force.is_finite() && offset.is_finite() && !node.is_freeze_enabled() {
-        let mut server = PhysicsServer3D::singleton();
-        server.body_apply_force_ex(node.get_rid(), force.engine()).position(offset.engine()).done();
+    if force != Vec3::ZERO && force.is_finite() && offset.is_finite() {
+        server.body_apply_force_ex(body, force.engine()).position(offset.engine()).done();
     }
 }
 
