@@ -157,6 +157,7 @@ impl Driver {
         let checks_inertia = self.has_parts() && !self.writer.is_carrying();
         !self.reader.knows_inertia
             || !self.reader.has_same_mass(&self.handle)
+            || self.reader.has_stale_locks(&self.handle)
             || (checks_inertia && !self.reader.has_same_inertia(&self.handle))
     }
 
@@ -168,8 +169,13 @@ impl Driver {
     /// Reads the body's mass, inertia and gravity again, and returns whether any has changed.
     pub fn refresh(&mut self, world: &World) -> bool {
         self.handle.find_state();
+        let is_unlocked = self.reader.has_stale_locks(&self.handle);
+        if is_unlocked {
+            self.writer.carry(&self.handle, None);
+            self.reader.forget_inertia();
+        }
         let mass = self.reader.body.inertia.mass;
-        let has_changed = self.reader.refresh(&self.handle, self.writer.is_carrying());
+        let has_changed = self.reader.refresh(&self.handle, self.writer.is_carrying()) || is_unlocked;
         if self.reader.body.inertia.mass != mass {
             self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
             self.parts.notify_of_new_mass();

@@ -1,6 +1,6 @@
 //! The ways to reach one body, and the settings that its node holds.
 
-use godot::classes::physics_server_3d::BodyState;
+use godot::classes::physics_server_3d::{BodyAxis, BodyState};
 use godot::classes::rigid_body_3d::CenterOfMassMode;
 use godot::classes::{PhysicalBone3D, PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
@@ -20,6 +20,9 @@ pub enum BodyKind {
     Rigid(Gd<RigidBody3D>),
     Bone(Gd<PhysicalBone3D>),
 }
+
+/// Whether a body is kept from turning about X, Y and Z.
+pub type RotationLocks = [bool; 3];
 
 /// The same expression for either kind.
 macro_rules! either {
@@ -100,6 +103,14 @@ impl Handle {
             BodyKind::Rigid(node) => node.is_freeze_enabled(),
             BodyKind::Bone(node) => !node.clone().is_simulating_physics(),
         }
+    }
+
+    pub fn rotation_locks(&self) -> RotationLocks {
+        if self.rigid().is_some_and(|node| node.is_lock_rotation_enabled()) {
+            return [true; 3];
+        }
+        [BodyAxis::ANGULAR_X, BodyAxis::ANGULAR_Y, BodyAxis::ANGULAR_Z]
+            .map(|axis| self.node.get_axis_lock(axis))
     }
 
     pub fn can_sleep(&self) -> bool {

@@ -10,7 +10,7 @@ use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
-use super::handle::Handle;
+use super::handle::{Handle, RotationLocks};
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 use crate::engine::settings::default_gravity;
@@ -76,6 +76,8 @@ pub struct Reader {
     pub has_stepped: bool,
     /// False until the engine has worked it out, which Godot Physics does in the first step.
     pub knows_inertia: bool,
+    /// Those under which the inertia was read.
+    locks: RotationLocks,
     at_refresh: Option<ChangeMarkers>,
 }
 
@@ -89,7 +91,14 @@ struct ChangeMarkers {
 impl Reader {
     pub fn new(handle: &Handle) -> Self {
         let body = Body::new(Inertia::of_box(handle.mass(), Vec3::ONE), 0.0);
-        Self { body, origin: Vec3::ZERO, has_stepped: false, knows_inertia: false, at_refresh: None }
+        Self {
+            body,
+            origin: Vec3::ZERO,
+            has_stepped: false,
+            knows_inertia: false,
+            locks: [false; 3],
+            at_refresh: None,
+        }
     }
 
     /// Returns the basis with its scale, or `None` if the position is not finite.
@@ -141,6 +150,11 @@ impl Reader {
         look.is_some_and(|(known, state)| known.inverse_inertia == state.get_inverse_inertia())
     }
 
+    /// Whether the known inertia is that of a lock which has been changed since.
+    pub fn has_stale_locks(&self, handle: &Handle) -> bool {
+        self.locks.contains(&true) && self.locks != handle.rotation_locks()
+    }
+
     pub fn has_same_place(&self, handle: &Handle) -> bool {
         handle.node.get_global_position().glam() == self.origin
     }
@@ -182,21 +196,30 @@ impl Reader {
             .unwrap_or(read.center_of_mass);
 
         let (inertia, tensor) = (&mut self.body.inertia, read.inertia.inverse_tensor);
+        let locks = handle.rotation_locks();
+        // A frozen body reports that it cannot turn, and on Godot Physics so does one that has just been
+        // let go. Torques that were sized for that would spin it.
+        let is_true_tensor = tensor != Mat3::ZERO || (self.has_stepped && locks == [true; 3]);
         if read.inertia.mass != inertia.mass {
             // Godot Physics updates the tensor only in its next step.
             if handle.inertia().glam().min_element() <= 0.0 {
                 inertia.inverse_tensor *= inertia.mass / read.inertia.mass;
             }
             inertia.mass = read.inertia.mass;
-        } else if !is_carrying && (self.has_stepped || tensor != Mat3::ZERO) {
+        } else if !is_carrying && is_true_tensor {
             // It comes by way of world axes, so small differences are rounding.
             if !tensor.abs_diff_eq(inertia.inverse_tensor, 1e-4 * tensor.diagonal().max_element()) {
                 inertia.inverse_tensor = tensor;
             }
-            self.knows_inertia = true;
+            (self.knows_inertia, self.locks) = (true, locks);
         }
         (before.inertia, before.center_of_mass, before.gravity)
             != (self.body.inertia, self.body.center_of_mass, self.body.gravity)
+    }
+
+    pub fn forget_inertia(&mut self) {
+        (self.knows_inertia, self.locks) = (false, [false; 3]);
+        self.guess_inertia(&[]);
     }
 
     /// Until the engine's inertia is known, stands in for it with that of the box around `points`.

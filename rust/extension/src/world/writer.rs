@@ -228,7 +228,7 @@ impl Writer {
 
     /// Gives a light body the inertia of the water that it carries. It is written on every tick,
     /// because setting the node's mass or inertia would overwrite it.
-    fn carry(&mut self, handle: &Handle, carried: Option<Inertia>) {
+    pub fn carry(&mut self, handle: &Handle, carried: Option<Inertia>) {
         if carried.is_none() && !self.is_carrying {
             return;
         }
