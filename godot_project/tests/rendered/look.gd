@@ -16,10 +16,42 @@ func test_whitecaps_follow_monahans_law_and_a_boat_leaves_foam_and_spray():
 			cover += whiteness(colors_of(await capture(view))) / 3
 		var expected = 3.84e-6 * pow(row[0], 3.41)
 		check_near(cover, expected, 0.3 * expected + 0.001, "the whitecaps of %s" % [row])
+	await check_lingering_and_streaks(water, view, camera)
 	water.foam = 0
 	check_between(whiteness(colors_of(await capture(view))), 0, 0.001, "those with no foam")
 	camera.size = 40
 	await check_boat(made(water, {waves = null, foam = 1}), view)
+
+
+func check_lingering_and_streaks(water, view, camera):
+	made(water.waves, {wind_speed = 20, wind_fetch = 0})
+	camera.size = 400
+	var pictures = []
+	for time in [0, 2, 300]:
+		water.time = time
+		pictures.append(colors_of(await capture(view)).map(func(color): return whiteness([color])))
+	# Real whitecaps take more than 2 s to fade to 1 / e.
+	check_between(correlation(pictures[0], pictures[1]), 0.37, 1, "what is left after 2 s")
+	check_near(correlation(pictures[0], pictures[2]), 0.0, 0.15, "what is left after 5 minutes")
+
+	# From nearer, the thin foam between the caps. The wind blows along X.
+	camera.size = 80
+	var thin = colors_of(await capture(view)).map(func(color): return minf(whiteness([color]), 0.1))
+	var change = func(step): return 1.0 - correlation(thin.slice(step), thin.slice(0, -step))
+	var ratio = change.call(view.size.x) / change.call(1)
+	check_between(ratio, 1.25, INF, "how much faster it changes across the wind than along it")
+
+
+func correlation(first, second):
+	var sums = Vector2.ZERO
+	var products = Vector3.ZERO
+	for i in first.size():
+		sums += Vector2(first[i], second[i])
+		products += Vector3(first[i] * first[i], second[i] * second[i], first[i] * second[i])
+	var spread = (
+		products - Vector3(sums.x * sums.x, sums.y * sums.y, sums.x * sums.y) / first.size()
+	)
+	return spread.z / sqrt(spread.x * spread.y)
 
 
 ## It runs up the middle of the picture, at 4 pixels to the metre.

@@ -8,11 +8,13 @@ uniform sampler2D buoyancy_patterns : filter_linear_mipmap_anisotropic, repeat_e
 // For each layer, its placement, and then the cosine and sine of its phase, its slope, and its
 // part in breaking. A placement is the first axis of a tile, and an offset.
 uniform vec4 buoyancy_fine_layers[20];
-// Two placements, and then the share of the second and how many times longer than wide they are.
+// Two placements. Then the share of the second, how many times longer than wide they are, and gravity.
 uniform vec4 buoyancy_streaks[3];
 group_uniforms;
 
 const vec3 BUOYANCY_FOAM_COLOR = vec3(0.8, 0.85, 0.88);
+// Seconds for which a whitecap's foam lingers. It divides the clock's period.
+const float BUOYANCY_FOAM_LIFE = 8.0;
 
 struct BuoyancyFineWaves {
 	vec2 slope;
@@ -36,7 +38,7 @@ vec4 buoyancy_pattern(vec2 uv_) {
 }
 
 // Metres of water in this pixel. x: along its longer side. y: as a texture sees it, which is filtered
-// along the view, and so stays sharper at a low angle. The functions below take y.
+// along the view, and so stays sharper at a low angle. A function that takes one number takes y.
 vec2 buoyancy_pixel_size(vec2 rest_) {
 	vec2 sides_ = vec2(length(dFdx(rest_)), length(dFdy(rest_)));
 	float longer_ = max(sides_.x, sides_.y);
@@ -65,39 +67,82 @@ BuoyancyFineWaves buoyancy_fine(vec2 rest_, float pixel_) {
 	return fine_;
 }
 
-// The share of the water here that is under whitecaps. Its mean over the sea is buoyancy_wind.x.
+// The foam on crests that are breaking now, with a mean of `cover`.
 //
 // Waves come in groups, and break in the middle of the highest. The length of `crests` is the
-// height of the group, and its angle tells how long ago a crest has passed. So foam starts at a
-// breaking crest and fades behind it, with nothing to remember from frame to frame.
-float buoyancy_whitecaps(vec2 rest_, BuoyancySea sea_, BuoyancyFineWaves fine_, float pixel_) {
-	float cover_ = buoyancy_wind.x;
-	if (cover_ <= 0.0) {
-		return 0.0;
-	}
+// height of the group, and its angle tells how long ago a crest has passed.
+float buoyancy_breaking_foam(float cover_, BuoyancySea sea_, BuoyancyFineWaves fine_) {
 	vec2 crests_ = (sea_.crests + fine_.crests) * inversesqrt(1.0 + fine_.breaking);
 	float shown_ = clamp((sea_.crests_shown + fine_.crests_shown) / (1.0 + fine_.breaking), 0.01, 1.0);
 	// Half the squared length of two normal numbers passes t with the chance exp(-t).
 	float energy_ = 0.5 * dot(crests_, crests_);
 	float since_ = fract(0.06 - atan(crests_.y, crests_.x + 0.000001) / TAU);
 	float left_ = smoothstep(0.0, 0.05, since_) * min(1.5 * (1.0 - since_) * (1.0 - since_) * (1.0 - since_), 1.0);
-	// Most of the foam is in the caps. The 0.21 is a calibration: the mean white of a breaking group.
-	float caps_ = 0.6 * cover_;
-	float threshold_ = -log(min(caps_ / 0.21, 1.0));
+	// The 0.21 is a calibration: the mean white of a breaking group.
+	float threshold_ = -log(min(cover_ / 0.21, 1.0));
 	float fresh_ = 1.25 * left_ * smoothstep(threshold_ - 1.0, threshold_ + 2.6, energy_);
 	// Those that are too small for a pixel still whiten it.
-	fresh_ += caps_ * (1.0 - exp(threshold_ - threshold_ / shown_));
+	return fresh_ + cover_ * (1.0 - exp(threshold_ - threshold_ / shown_));
+}
 
-	// The rest is old, and the wind has drawn it out into streaks.
-	// They wander, and blur with distance, so that their tiles do not show.
-	vec2 place_ = rest_ + 2.2 * buoyancy_pattern((rest_ - buoyancy_center.xz + buoyancy_ripples.xy) / 256.0).g;
+// The foam that broken crests have left behind, with a mean of `cover`. As it ages it takes on the
+// pattern of `streaks`.
+//
+// Nothing is kept from frame to frame. Each place works out the crests of two past moments again,
+// and keeps to each moment until its foam has faded. The moments differ from place to place, or the
+// whole sea would pulse.
+float buoyancy_lingering_foam(float cover_, vec2 rest_, float streaks_, vec2 pixel_) {
+	vec2 point_ = rest_ - buoyancy_center.xz + buoyancy_ripples.xy;
+	vec2 cycles_ = buoyancy_ripples.z / BUOYANCY_FOAM_LIFE + 0.2 * buoyancy_pattern(point_ / 512.0).g + vec2(0.0, 0.5);
+	vec2 spent_ = fract(cycles_);
+	vec2 crests_ = vec2(0.0);
+	float variance_ = 0.0;
+	for (int i = buoyancy_wave_count - int(buoyancy_wind.w); i < buoyancy_wave_count; i++) {
+		float wavenumber_ = length(buoyancy_waves[i].xy);
+		float steepness_ = buoyancy_waves[i].z * wavenumber_ * buoyancy_fade(wavenumber_, 1.5 * pixel_.x);
+		float frequency_ = sqrt(buoyancy_streaks[2].z * wavenumber_);
+		crests_ += steepness_ * cos(buoyancy_angle(i, rest_) + frequency_ * BUOYANCY_FOAM_LIFE * spent_);
+		variance_ += 0.5 * steepness_ * steepness_;
+	}
+	// Clouds make the patches ragged, as the fine waves do to the caps.
+	vec2 clouds_ = vec2(
+			buoyancy_pattern(point_ / 64.0 + floor(cycles_.x) * vec2(0.375, 0.5625)).g,
+			buoyancy_pattern(point_ / 64.0 + floor(cycles_.y) * vec2(0.6875, 0.3125) + 0.2).g);
+	float ragged_ = 0.5 * (1.0 - smoothstep(0.5, 3.0, pixel_.y));
+	crests_ = crests_ * sqrt((1.0 - ragged_ * ragged_) / max(variance_, 1e-12)) + ragged_ * clouds_;
+
+	// The two together have a mean of 0.7. A normal number passes `threshold` with the chance that is
+	// then needed (Abramowitz and Stegun, 26.2.22).
+	vec2 left_ = 1.2 * smoothstep(0.0, 0.07, spent_) * (1.0 - spent_) * (1.0 - spent_);
+	float root_ = sqrt(-2.0 * log(clamp(cover_ / 0.7, 1e-9, 0.5)));
+	float threshold_ = root_ - (2.30753 + 0.27061 * root_) / (1.0 + (0.99229 + 0.04481 * root_) * root_);
+	vec2 patches_ = left_ * smoothstep(threshold_ - 0.6, threshold_ + 0.9, crests_);
+	float foam_ = dot(patches_, mix(vec2(1.0), vec2(streaks_), min(1.2 * spent_, 0.8)));
+	return mix(cover_, foam_, smoothstep(0.01, 0.2, variance_ / max(buoyancy_wind.z * buoyancy_wind.z, 1e-12)));
+}
+
+// Lines along the wind, with a mean of 1. They wander, and blur with distance, so that their tiles
+// do not show.
+float buoyancy_streak_pattern(vec2 rest_, float pixel_) {
+	vec2 place_ = rest_ + 1.2 * buoyancy_pattern((rest_ - buoyancy_center.xz + buoyancy_ripples.xy + 0.25 * buoyancy_ripples.z) / 256.0).g;
 	float first_ = buoyancy_pattern(buoyancy_tile_uv(buoyancy_streaks[0], place_, buoyancy_streaks[2].y)).r;
 	float second_ = buoyancy_pattern(buoyancy_tile_uv(buoyancy_streaks[1], place_, buoyancy_streaks[2].y)).r;
-	// For a normal number, this has a mean of 1.
 	vec2 lines_ = mix(exp(min(1.3 * vec2(first_, second_), 2.6) - 0.7), vec2(1.0), smoothstep(0.4, 2.5, pixel_));
-	float old_ = min((cover_ - caps_) * mix(lines_.x, lines_.y, buoyancy_streaks[2].x), 0.35);
+	return mix(lines_.x, lines_.y, buoyancy_streaks[2].x);
+}
+
+// The share of the water here that is under whitecaps. Its mean over the sea is buoyancy_wind.x.
+float buoyancy_whitecaps(vec2 rest_, BuoyancySea sea_, BuoyancyFineWaves fine_, vec2 pixel_) {
+	float cover_ = buoyancy_wind.x;
+	if (cover_ <= 0.0) {
+		return 0.0;
+	}
+	float streaks_ = buoyancy_streak_pattern(rest_, pixel_.y);
+	float foam_ = buoyancy_breaking_foam(0.22 * cover_, sea_, fine_);
+	foam_ += buoyancy_lingering_foam(0.45 * cover_, rest_, streaks_, pixel_);
+	foam_ += min(0.33 * cover_ * streaks_, 0.35);
 	// Towards the horizon, much of it is hidden behind crests.
-	return (fresh_ + old_) * (1.0 - 0.6 * smoothstep(6.0, 25.0, pixel_));
+	return foam_ * (1.0 - 0.6 * smoothstep(6.0, 25.0, pixel_.y));
 }
 
 // How white a pixel is, where foam lies on that `share` of the water. On average it is that share.

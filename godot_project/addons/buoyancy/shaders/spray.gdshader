@@ -35,9 +35,13 @@ void fragment() {
 	vec2 offset = 2.0 * UV - 1.0;
 	float middle = max(1.0 - dot(offset, offset), 0.0);
 	vec2 pattern = texture(patterns, UV * vec2(0.55, 0.7) + puff.y * vec2(17.0, 61.0)).ga * 8.0 - 4.0;
-	float drops = smoothstep(-0.3, 0.6, 0.8 * pattern.x + pattern.y + 2.4 * middle - 2.1 - 2.2 * puff.x);
-	float mist = 0.16 * middle * middle * (1.0 - puff.x) * clamp(1.0 + 0.5 * pattern.x, 0.0, 2.0);
-	float fade = smoothstep(0.0, 0.04, puff.x) * (1.0 - smoothstep(0.7, 1.0, puff.x)) * smoothstep(-0.15, 0.1, height);
+	// A puff grows as it flies and its drops do not, so finer specks take over.
+	float finer = texture(patterns, UV * vec2(1.3, 1.3) + puff.y * vec2(43.0, 29.0)).a * 8.0 - 4.0;
+	float turn = 0.5 * PI * smoothstep(0.1, 0.5, puff.x);
+	float specks = pattern.y * cos(turn) + finer * sin(turn);
+	float drops = smoothstep(-0.4, 0.7, 0.7 * pattern.x + specks + 2.4 * middle - 2.0 - 1.9 * puff.x);
+	float mist = 0.22 * middle * middle * (1.0 - puff.x) * clamp(1.0 + 0.5 * pattern.x, 0.0, 2.0);
+	float fade = smoothstep(0.0, 0.04, puff.x) * (1.0 - smoothstep(0.7, 1.0, puff.x)) * smoothstep(-0.08, 0.1 + 0.15 * puff.x, height);
 	// Each has a shade of its own, or many together would be one flat white.
 	ALBEDO = color * mix(vec3(0.74, 0.85, 0.9), vec3(1.0), clamp(fract(7.0 * puff.y) + 0.25 * pattern.x + 0.3 * height, 0.0, 1.0));
 	ALPHA = max(0.7 * drops * smoothstep(0.0, 0.25, middle), mist) * fade * puff.z;

@@ -42,7 +42,7 @@ void fragment() {
 	BuoyancyFineWaves fine = buoyancy_fine(rest, pixel.y);
 	vec4 wake = buoyancy_wake(world.xz, 1.5 * pixel.x);
 	vec3 normal = buoyancy_tilt(sea.normal, wake.yz + fine.slope);
-	float bubbles = (buoyancy_whitecaps(rest, sea, fine, pixel.y) + wake.w) * buoyancy_foam;
+	float bubbles = (buoyancy_whitecaps(rest, sea, fine, pixel) + wake.w) * buoyancy_foam;
 	float foam = buoyancy_foam_cover(bubbles, rest, pixel.y);
 
 	// The sky shows only through a window overhead. Beyond it the surface mirrors the depths.

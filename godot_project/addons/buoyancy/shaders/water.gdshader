@@ -93,7 +93,7 @@ void fragment() {
 	float folding = 0.7 * smoothstep(0.4, 0.8, 1.0 - sea.normal.y);
 	float shore = 0.6 * (1.0 - smoothstep(0.0, 0.2, thickness));
 	float trails = wake.w * inversesqrt(1.0 + 1.3 * wake.w * wake.w);
-	float bubbles = (buoyancy_whitecaps(rest, sea, fine, pixel.y) + folding + trails + shore) * buoyancy_foam * foam_strength;
+	float bubbles = (buoyancy_whitecaps(rest, sea, fine, pixel) + folding + trails + shore) * buoyancy_foam * foam_strength;
 	float foam = buoyancy_foam_cover(bubbles, rest, pixel.y);
 
 	// The water's own colour. Light scatters out through the thin water of a crest, and from the
@@ -103,6 +103,10 @@ void fragment() {
 	float crest = clamp(1.0 - sea.normal.y + 0.07 * fine.crests.x, -0.2, 0.5);
 	float lift = wake_crest / (0.06 + abs(wake_crest)) * clamp(1.0 + 5.0 * (fine.slope.x + fine.slope.y), 0.3, 1.7);
 	vec3 deep = color * (1.0 + vec3(1.0, 2.6, 1.8) * crest) * exp(lift * vec3(0.8, 0.85, 0.7));
+	// Looking down, hardly any sky is mirrored, so there the fine waves show in the colour instead.
+	float looking_down = smoothstep(0.15, 0.7, abs(dot(VIEW, VIEW_MATRIX[1].xyz)));
+	float ripple_shade = dot(fine.slope * roughening, vec2(0.8, 0.6)) / sqrt(buoyancy_wind.y + 0.01);
+	deep *= exp(looking_down * clamp(ripple_shade, -1.5, 1.5) * vec3(0.7, 0.55, 0.42));
 	float milky = 0.8 * smoothstep(0.05, 0.7, bubbles);
 	deep = mix(deep, color * vec3(2.0, 4.5, 2.8) + 0.04, milky);
 	passed *= 1.0 - milky;

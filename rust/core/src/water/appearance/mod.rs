@@ -43,10 +43,11 @@ pub struct WindLook {
     pub wave_count: usize,
     /// The standard deviation of Σ k · amplitude · cos θ over those. Waves break where that sum is greatest.
     pub crest_deviation: f32,
+    /// m/s², which sets the waves' pace.
+    pub gravity: f64,
     direction: f64,
     /// Metres: the shortest wave that is felt.
     shortest: f64,
-    gravity: f64,
 }
 
 /// Where a texture lies: uv = offset + (point · along, point · across), for a point relative to an origin.
