@@ -233,6 +233,7 @@ impl Driver {
     pub fn disable(&mut self) {
         self.vessel.wake();
         self.writer.activate(&self.handle);
+        self.writer.hold();
         self.parts.wake().into_iter().for_each(|wake| wake.lock().part.reset());
         (self.handle.state, self.last_origin) = (None, None);
     }
@@ -323,7 +324,9 @@ impl Driver {
                 }
                 // Godot Physics would store up forces on a frozen body. Carried water replaces the
                 // engine's inertia, which must be learnt first.
-                if !situation.is_held && (push.carried.is_none() || reader.knows_inertia) {
+                if situation.is_held {
+                    writer.hold();
+                } else if push.carried.is_none() || reader.knows_inertia {
                     writer.push(handle, &reader.body, &push);
                 }
             }

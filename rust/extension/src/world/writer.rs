@@ -94,7 +94,10 @@ fn pose_for(node: &RigidBody3D, kinematics: &Kinematics) -> Transform3D {
 pub struct Writer {
     damping: Option<Damping>,
     lacks_default_damping: bool,
-    is_carrying: bool,
+    /// The mass that the server has in place of the node's.
+    carried_mass: Option<f32>,
+    /// Whether the body has been frozen or disabled since the last push.
+    was_held: bool,
     is_kept_awake: bool,
     mode: Mode,
 }
@@ -118,7 +121,7 @@ impl Writer {
     }
 
     pub fn is_carrying(&self) -> bool {
-        self.is_carrying
+        self.carried_mass.is_some()
     }
 
     pub fn is_kept_awake(&self) -> bool {
@@ -151,9 +154,19 @@ impl Writer {
         }
     }
 
+    /// For a body that is frozen or disabled, in place of a push.
+    pub fn hold(&mut self) {
+        self.was_held = true;
+    }
+
     /// Applies the sum of a tick's loads.
     pub fn push(&mut self, handle: &mut Handle, body: &Body, push: &Push) {
-        if !push.is_finite() {
+        // Godot Physics keeps a force that came just before a hold for the first step after it. A body
+        // keeps its carried water for that step too, since without it the force would launch it.
+        let mass = push.carried.unwrap_or(body.inertia).mass;
+        let must_wait =
+            std::mem::take(&mut self.was_held) && self.carried_mass.is_some_and(|old| old > 2.0 * mass);
+        if must_wait || !push.is_finite() {
             return;
         }
         self.carry(handle, push.carried);
@@ -229,10 +242,10 @@ impl Writer {
     /// Gives a light body the inertia of the water that it carries. It is written on every tick,
     /// because setting the node's mass or inertia would overwrite it.
     pub fn carry(&mut self, handle: &Handle, carried: Option<Inertia>) {
-        if carried.is_none() && !self.is_carrying {
+        if carried.is_none() && !self.is_carrying() {
             return;
         }
-        self.is_carrying = carried.is_some();
+        self.carried_mass = carried.map(|inertia| inertia.mass);
         let (mass, moments) = carried.map_or_else(
             || (handle.mass(), handle.inertia()),
             |inertia| {
