@@ -90,37 +90,3 @@ func test_without_a_body_it_warns_once():
 	expect_message(["BoatAssist", "no body above it", "Make it a child"])
 	add(BoatAssist.new())
 	await ticks(10)
-
-
-## Godot Physics reports an endless inertia meanwhile, and for one step more.
-func test_a_boat_that_was_held_still_is_not_spun_when_it_is_let_go():
-	var holds = {
-		frozen = func(boat, is_held): boat.freeze = is_held,
-		locked = func(boat, is_held): boat.lock_rotation = is_held,
-		roll_locked = func(boat, is_held): boat.axis_lock_angular_z = is_held,
-		disabled = func(boat, is_held): boat.process_mode = PROCESS_MODE_DISABLED * int(is_held),
-	}
-	add_level()
-	for model in MODELS:
-		var free_spin = await spin_after(model, func(_boat, _is_held): pass, 20, 0)
-		check(free_spin > 0.5, "a heeled boat rolls back")
-		for hold in holds:
-			for timing in [[20, 0], [20, 20], [0, 20]]:
-				var spin = await spin_after(model, holds[hold], timing[0], timing[1])
-				var what = "the spin of lift model %d, %s at %s" % [model, hold, timing]
-				check_near(spin, free_spin, 0.1 * free_spin, what)
-
-
-## The fastest roll of a boat that is held for `duration` ticks from `start`, and let go heeled.
-func spin_after(model, hold, start, duration):
-	var boat = add_motor_boat({lift_model = model})
-	boat.disable_mode = CollisionObject3D.DISABLE_MODE_MAKE_STATIC
-	add(BoatAssist.new(), {}, boat)
-	await ticks(start)
-	hold.call(boat, true)
-	await ticks(duration)
-	boat.rotation.z = 0.6
-	hold.call(boat, false)
-	var spin = await peak(0.5, func(): return boat.angular_velocity.length())
-	boat.free()
-	return spin

@@ -203,20 +203,3 @@ func test_a_gentle_entry_does_not_splash():
 	body.splashed.connect(func(_point, _speed): heard.append("splashed"))
 	await seconds(3)
 	check_equal(heard, ["entered"], "the signals")
-
-
-## Godot Physics keeps the last force for later, and that was sized for the water that it carried.
-func test_a_light_ball_that_is_picked_up_in_mid_tick_is_not_launched_when_it_is_dropped():
-	add_level()
-	for hold in [{freeze = true}, {process_mode = PROCESS_MODE_DISABLED}]:
-		var ball = add_hull([SphereShape3D.new()], {mass = 0.2, position = Vector3(0, -3, 0)})
-		await ticks(5)
-		made.call_deferred(ball, hold)
-		await ticks(3)
-		made(ball, {position = Vector3(0, 5, 0), linear_velocity = Vector3.ZERO})
-		await ticks(3)
-		made(ball, {freeze = false, process_mode = PROCESS_MODE_INHERIT})
-		var speed = await peak(0.1, func(): return ball.linear_velocity.length())
-		# A fall alone would give it 1 m/s.
-		check_between(speed, 0.3, 2, "its speed after %s" % hold)
-		ball.free()

@@ -10,10 +10,13 @@ uniform sampler2D buoyancy_patterns : filter_linear_mipmap_anisotropic, repeat_e
 uniform vec4 buoyancy_fine_layers[20];
 // Two placements. Then the share of the second, how many times longer than wide they are, and gravity.
 uniform vec4 buoyancy_streaks[3];
+// m/s, along x and z.
+uniform vec2 buoyancy_current;
 group_uniforms;
 
 const vec3 BUOYANCY_FOAM_COLOR = vec3(0.8, 0.85, 0.88);
-// Seconds for which a whitecap's foam lingers. It divides the clock's period.
+// Seconds for which a whitecap's foam lingers. The clock's period of 1024 s must hold a
+// multiple of 16 of them, or the foam would jump when the clock wraps.
 const float BUOYANCY_FOAM_LIFE = 8.0;
 
 struct BuoyancyFineWaves {
@@ -88,9 +91,9 @@ float buoyancy_breaking_foam(float cover_, BuoyancySea sea_, BuoyancyFineWaves f
 // The foam that broken crests have left behind, with a mean of `cover`. As it ages it takes on the
 // pattern of `streaks`.
 //
-// Nothing is kept from frame to frame. Each place works out the crests of two past moments again,
-// and keeps to each moment until its foam has faded. The moments differ from place to place, or the
-// whole sea would pulse.
+// Nothing is kept from frame to frame. Each place works out again where the crests were at two past
+// moments, and takes a new moment when the foam of one has faded. The moments differ from place to
+// place, or the whole sea would pulse.
 float buoyancy_lingering_foam(float cover_, vec2 rest_, float streaks_, vec2 pixel_) {
 	vec2 point_ = rest_ - buoyancy_center.xz + buoyancy_ripples.xy;
 	vec2 cycles_ = buoyancy_ripples.z / BUOYANCY_FOAM_LIFE + 0.2 * buoyancy_pattern(point_ / 512.0).g + vec2(0.0, 0.5);
@@ -100,19 +103,20 @@ float buoyancy_lingering_foam(float cover_, vec2 rest_, float streaks_, vec2 pix
 	for (int i = buoyancy_wave_count - int(buoyancy_wind.w); i < buoyancy_wave_count; i++) {
 		float wavenumber_ = length(buoyancy_waves[i].xy);
 		float steepness_ = buoyancy_waves[i].z * wavenumber_ * buoyancy_fade(wavenumber_, 1.5 * pixel_.x);
-		float frequency_ = sqrt(buoyancy_streaks[2].z * wavenumber_);
+		// As the drifting water meets it.
+		float frequency_ = sqrt(buoyancy_streaks[2].z * wavenumber_) - dot(buoyancy_waves[i].xy, buoyancy_current);
 		crests_ += steepness_ * cos(buoyancy_angle(i, rest_) + frequency_ * BUOYANCY_FOAM_LIFE * spent_);
 		variance_ += 0.5 * steepness_ * steepness_;
 	}
-	// Clouds make the patches ragged, as the fine waves do to the caps.
-	vec2 clouds_ = vec2(
+	// Noise makes the patches ragged, as the fine waves do to the caps.
+	vec2 noise_ = vec2(
 			buoyancy_pattern(point_ / 64.0 + floor(cycles_.x) * vec2(0.375, 0.5625)).g,
 			buoyancy_pattern(point_ / 64.0 + floor(cycles_.y) * vec2(0.6875, 0.3125) + 0.2).g);
 	float ragged_ = 0.5 * (1.0 - smoothstep(0.5, 3.0, pixel_.y));
-	crests_ = crests_ * sqrt((1.0 - ragged_ * ragged_) / max(variance_, 1e-12)) + ragged_ * clouds_;
+	crests_ = crests_ * sqrt((1.0 - ragged_ * ragged_) / max(variance_, 1e-12)) + ragged_ * noise_;
 
-	// The two together have a mean of 0.7. A normal number passes `threshold` with the chance that is
-	// then needed (Abramowitz and Stegun, 26.2.22).
+	// The sum of `left` has a mean of 0.7, so patches lie on cover / 0.7 of the water. A normal number
+	// passes `threshold` with that chance (Abramowitz and Stegun, 26.2.22).
 	vec2 left_ = 1.2 * smoothstep(0.0, 0.07, spent_) * (1.0 - spent_) * (1.0 - spent_);
 	float root_ = sqrt(-2.0 * log(clamp(cover_ / 0.7, 1e-9, 0.5)));
 	float threshold_ = root_ - (2.30753 + 0.27061 * root_) / (1.0 + (0.99229 + 0.04481 * root_) * root_);

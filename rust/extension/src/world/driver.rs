@@ -73,7 +73,7 @@ impl Driver {
         let step = self.vessel.step(&self.reader.body, &situation, &mut work);
 
         // Apply their sum, once.
-        self.apply(&step, &situation);
+        self.apply(&step, &situation, tick);
 
         // Disturb the water.
         let fall = self.fall(&step);
@@ -155,7 +155,7 @@ impl Driver {
     /// for a stale inertia could overshoot.
     pub fn must_refresh(&self) -> bool {
         let checks_inertia = self.has_parts() && !self.writer.is_carrying();
-        !self.reader.knows_inertia
+        (!self.reader.knows_inertia && !self.handle.is_frozen())
             || !self.reader.has_same_mass(&self.handle)
             || self.reader.has_stale_locks(&self.handle)
             || (checks_inertia && !self.reader.has_same_inertia(&self.handle))
@@ -169,13 +169,15 @@ impl Driver {
     /// Reads the body's mass, inertia and gravity again, and returns whether any has changed.
     pub fn refresh(&mut self, world: &World) -> bool {
         self.handle.find_state();
+        // Godot Physics keeps the carried inertia until its next step.
+        let has_carried_inertia = self.writer.is_carrying();
         let is_unlocked = self.reader.has_stale_locks(&self.handle);
         if is_unlocked {
-            self.writer.carry(&self.handle, None);
+            self.writer.stop_carrying(&self.handle);
             self.reader.forget_inertia();
         }
         let mass = self.reader.body.inertia.mass;
-        let has_changed = self.reader.refresh(&self.handle, self.writer.is_carrying()) || is_unlocked;
+        let has_changed = self.reader.refresh(&self.handle, has_carried_inertia) || is_unlocked;
         if self.reader.body.inertia.mass != mass {
             self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
             self.parts.notify_of_new_mass();
@@ -305,7 +307,7 @@ impl Driver {
         situation
     }
 
-    fn apply(&mut self, step: &Step, situation: &Situation) {
+    fn apply(&mut self, step: &Step, situation: &Situation, tick: Tick) {
         if self.is_guest {
             self.writer.drop_default_damping(&self.handle, step.immersion.wet);
         } else if self.has_lift() {
@@ -327,7 +329,7 @@ impl Driver {
                 if situation.is_held {
                     writer.hold();
                 } else if push.carried.is_none() || reader.knows_inertia {
-                    writer.push(handle, &reader.body, &push);
+                    writer.push(handle, &reader.body, &push, tick);
                 }
             }
             (Drive::Rest { weight_share, stop }, Mode::Active | Mode::TimeStopped) => {

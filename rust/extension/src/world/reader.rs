@@ -74,9 +74,10 @@ pub struct Reader {
     /// Whether the engine's last step of the body was under its true gravity. Only then does the
     /// server know what that is.
     pub has_stepped: bool,
-    /// False until the engine has worked it out, which Godot Physics does in the first step.
+    /// False until the body is free and the engine has worked it out, which Godot Physics does in a step.
+    /// A change of its locks makes it false again.
     pub knows_inertia: bool,
-    /// Those under which the inertia was read.
+    /// The locks that the body had when its inertia was read.
     locks: RotationLocks,
     at_refresh: Option<ChangeMarkers>,
 }
@@ -150,9 +151,9 @@ impl Reader {
         look.is_some_and(|(known, state)| known.inverse_inertia == state.get_inverse_inertia())
     }
 
-    /// Whether the known inertia is that of a lock which has been changed since.
+    /// Whether the known inertia is that of a lock which has been changed since. A frozen body can wait.
     pub fn has_stale_locks(&self, handle: &Handle) -> bool {
-        self.locks.contains(&true) && self.locks != handle.rotation_locks()
+        self.locks.contains(&true) && self.locks != handle.rotation_locks() && !handle.is_frozen()
     }
 
     pub fn has_same_place(&self, handle: &Handle) -> bool {
@@ -197,9 +198,11 @@ impl Reader {
 
         let (inertia, tensor) = (&mut self.body.inertia, read.inertia.inverse_tensor);
         let locks = handle.rotation_locks();
-        // A frozen body reports that it cannot turn, and on Godot Physics so does one that has just been
-        // let go. Torques that were sized for that would spin it.
-        let is_true_tensor = tensor != Mat3::ZERO || (self.has_stepped && locks == [true; 3]);
+        // A frozen body has a false tensor and no inverse moments, and on Godot Physics so has one that has
+        // just been let go. Torques that were sized for that would spin it.
+        let can_turn = self.at_refresh.as_ref().is_some_and(|known| known.inverse_inertia != Vector3::ZERO);
+        let is_true_tensor = !handle.is_frozen()
+            && if locks == [true; 3] { self.has_stepped } else { can_turn && tensor != Mat3::ZERO };
         if read.inertia.mass != inertia.mass {
             // Godot Physics updates the tensor only in its next step.
             if handle.inertia().glam().min_element() <= 0.0 {

@@ -9,10 +9,11 @@ use buoyancy_core::{Body, Inertia, Push};
 use glam::{Affine3A, Vec3};
 use godot::classes::physics_server_3d::{BodyDampMode, BodyMode, BodyParameter, BodyState};
 use godot::classes::rigid_body_3d::{DampMode, FreezeMode};
-use godot::classes::{PhysicsServer3D, RigidBody3D};
+use godot::classes::{Engine, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::handle::{BodyKind, Handle};
+use super::tick::Tick;
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes;
 
@@ -25,14 +26,14 @@ const MIN_GRAVITY_SHARE: f32 = 1.0 / (1u64 << 40) as f32;
 /// Applies `force` at a point of the world, to any body. It does nothing to one that is frozen, disabled
 /// or out of the tree. Godot Physics would store the force up, and Jolt would print an error.
 pub fn push_at(node: &RigidBody3D, force: Vec3, point: Vec3) {
-    let (mut server, body) = (PhysicsServer3D::singleton(), node.get_rid());
-    let is_simulated = server.body_get_space(body).is_valid()
-        && matches!(server.body_get_mode(body), BodyMode::RIGID | BodyMode::RIGID_LINEAR);
-    if !is_simulated {
+    if force == Vec3::ZERO || !force.is_finite() || !node.is_inside_tree() {
         return;
     }
+    let (mut server, body) = (PhysicsServer3D::singleton(), node.get_rid());
     let offset = point - node.get_global_position().glam();
-    if force != Vec3::ZERO && force.is_finite() && offset.is_finite() {
+    let is_simulated = server.body_get_space(body).is_valid()
+        && matches!(server.body_get_mode(body), BodyMode::RIGID | BodyMode::RIGID_LINEAR);
+    if is_simulated && offset.is_finite() {
         server.body_apply_force_ex(body, force.engine()).position(offset.engine()).done();
     }
 }
@@ -94,12 +95,20 @@ fn pose_for(node: &RigidBody3D, kinematics: &Kinematics) -> Transform3D {
 pub struct Writer {
     damping: Option<Damping>,
     lacks_default_damping: bool,
-    /// The mass that the server has in place of the node's.
-    carried_mass: Option<f32>,
+    /// The last push, if the server has another mass for it than the node's.
+    carrying: Option<CarryingPush>,
     /// Whether the body has been frozen or disabled since the last push.
     was_held: bool,
     is_kept_awake: bool,
     mode: Mode,
+}
+
+#[derive(Clone, Copy)]
+struct CarryingPush {
+    frame: u64,
+    mass: f32,
+    force: Vec3,
+    torque: Vec3,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -121,7 +130,7 @@ impl Writer {
     }
 
     pub fn is_carrying(&self) -> bool {
-        self.carried_mass.is_some()
+        self.carrying.is_some()
     }
 
     pub fn is_kept_awake(&self) -> bool {
@@ -160,18 +169,21 @@ impl Writer {
     }
 
     /// Applies the sum of a tick's loads.
-    pub fn push(&mut self, handle: &mut Handle, body: &Body, push: &Push) {
-        // Godot Physics keeps a force that came just before a hold for the first step after it. A body
-        // keeps its carried water for that step too, since without it the force would launch it.
+    pub fn push(&mut self, handle: &mut Handle, body: &Body, push: &Push, tick: Tick) {
+        // Godot Physics keeps a force that came just before a hold for the first step after it. If that was
+        // sized for more than twice the mass, the body keeps that mass for the step, and goes without a push.
         let mass = push.carried.unwrap_or(body.inertia).mass;
         let must_wait =
-            std::mem::take(&mut self.was_held) && self.carried_mass.is_some_and(|old| old > 2.0 * mass);
+            std::mem::take(&mut self.was_held) && self.carrying.is_some_and(|last| last.mass > 2.0 * mass);
         if must_wait || !push.is_finite() {
             return;
         }
-        self.carry(handle, push.carried);
+        let Push { force, torque, carried, .. } = *push;
+        if carried.is_some() || self.is_carrying() {
+            carry(handle, carried);
+            self.carrying = carried.map(|_| CarryingPush { frame: tick.frame, mass, force, torque });
+        }
         let Some(state) = &mut handle.state else { return };
-        let Push { force, torque, .. } = *push;
         // Plain lift is one upward force at one place, which takes one call.
         if force.y > 0.0 && [force.x, force.z, torque.y] == [0.0; 3] {
             let place = body.rotation * body.center_of_mass + Vec3::new(torque.z, 0.0, -torque.x) / force.y;
@@ -234,32 +246,49 @@ impl Writer {
     /// Ends every override.
     pub fn release(&mut self, handle: &Handle) {
         self.activate(handle);
-        self.carry(handle, None);
+        self.take_back_carrying_push(handle);
+        self.stop_carrying(handle);
         self.drop_default_damping(handle, false);
         self.keep_awake(handle, false);
     }
 
-    /// Gives a light body the inertia of the water that it carries. It is written on every tick,
-    /// because setting the node's mass or inertia would overwrite it.
-    pub fn carry(&mut self, handle: &Handle, carried: Option<Inertia>) {
-        if carried.is_none() && !self.is_carrying() {
-            return;
+    /// Gives the body its own mass and inertia back.
+    pub fn stop_carrying(&mut self, handle: &Handle) {
+        if self.carrying.take().is_some() {
+            carry(handle, None);
         }
-        self.carried_mass = carried.map(|inertia| inertia.mass);
-        let (mass, moments) = carried.map_or_else(
-            || (handle.mass(), handle.inertia()),
-            |inertia| {
-                let inverse = inertia.inverse_tensor.diagonal();
-                // Any moment will do for a locked axis. With all locked, zero means automatic.
-                let inverse =
-                    Vec3::select(inverse.cmpgt(Vec3::ZERO), inverse, Vec3::splat(inverse.max_element()));
-                let moments = inverse.recip();
-                (inertia.mass, if moments.is_finite() { moments } else { Vec3::ZERO }.engine())
-            },
-        );
-        set_parameter(handle, BodyParameter::MASS, mass);
-        set_parameter(handle, BodyParameter::INERTIA, moments);
     }
+
+    /// If the engine has yet to step the body with it. It would launch a body that has only its own mass.
+    fn take_back_carrying_push(&self, handle: &Handle) {
+        let (engine, mut server) = (Engine::singleton(), PhysicsServer3D::singleton());
+        if let Some(CarryingPush { frame, force, torque, .. }) = self.carrying
+            && engine.is_in_physics_frame()
+            && engine.get_physics_frames() == frame
+            && server.body_get_space(handle.rid).is_valid()
+        {
+            server.body_apply_central_force(handle.rid, (-force).engine());
+            server.body_apply_torque(handle.rid, (-torque).engine());
+        }
+    }
+}
+
+/// Gives a light body the inertia of the water that it carries. It is written on every tick,
+/// because setting the node's mass or inertia would overwrite it.
+fn carry(handle: &Handle, carried: Option<Inertia>) {
+    let (mass, moments) = carried.map_or_else(
+        || (handle.mass(), handle.inertia()),
+        |inertia| {
+            let inverse = inertia.inverse_tensor.diagonal();
+            // Any moment will do for a locked axis. With all locked, zero means automatic.
+            let inverse =
+                Vec3::select(inverse.cmpgt(Vec3::ZERO), inverse, Vec3::splat(inverse.max_element()));
+            let moments = inverse.recip();
+            (inertia.mass, if moments.is_finite() { moments } else { Vec3::ZERO }.engine())
+        },
+    );
+    set_parameter(handle, BodyParameter::MASS, mass);
+    set_parameter(handle, BodyParameter::INERTIA, moments);
 }
 
 fn scale_gravity(handle: &Handle, share: f32) {
