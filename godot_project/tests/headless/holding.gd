@@ -67,6 +67,8 @@ func test_a_light_body_that_is_picked_up_in_mid_tick_is_not_launched():
 				body.reparent(hand)
 		pick_up.call_deferred()
 		await ticks(3)
+		# As for a bucket that is emptied. It overwrites the mass in the physics server.
+		body.mass = 1.5
 		made(body, row[0][1])
 		var speed = await peak(0.1, func(): return body.linear_velocity.length())
 		# A fall alone would give it 1 to 1.5 m/s.

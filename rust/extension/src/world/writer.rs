@@ -106,7 +106,7 @@ pub struct Writer {
 #[derive(Clone, Copy)]
 struct CarryingPush {
     frame: u64,
-    mass: f32,
+    inertia: Inertia,
     force: Vec3,
     torque: Vec3,
 }
@@ -173,15 +173,18 @@ impl Writer {
         // Godot Physics keeps a force that came just before a hold for the first step after it. If that was
         // sized for more than twice the mass, the body keeps that mass for the step, and goes without a push.
         let mass = push.carried.unwrap_or(body.inertia).mass;
-        let must_wait =
-            std::mem::take(&mut self.was_held) && self.carrying.is_some_and(|last| last.mass > 2.0 * mass);
-        if must_wait || !push.is_finite() {
+        if std::mem::take(&mut self.was_held)
+            && let Some(last) = self.carrying.filter(|last| last.inertia.mass > 2.0 * mass)
+        {
+            return carry(handle, Some(last.inertia));
+        }
+        if !push.is_finite() {
             return;
         }
         let Push { force, torque, carried, .. } = *push;
         if carried.is_some() || self.is_carrying() {
             carry(handle, carried);
-            self.carrying = carried.map(|_| CarryingPush { frame: tick.frame, mass, force, torque });
+            self.carrying = carried.map(|inertia| CarryingPush { frame: tick.frame, inertia, force, torque });
         }
         let Some(state) = &mut handle.state else { return };
         // Plain lift is one upward force at one place, which takes one call.
