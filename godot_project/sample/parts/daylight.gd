@@ -16,6 +16,8 @@ func _ready() -> void:
 	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
 		_clear_energy *= 0.3
 		_sun.light_energy = _clear_energy
+		# So dim a sun would be a dark spot in the sky.
+		_sun.sky_mode = DirectionalLight3D.SKY_MODE_LIGHT_ONLY
 
 
 func set_overcast(value: float) -> void:
