@@ -4,12 +4,6 @@ extends "case.gd"
 const INCLUDE = '#include "res://addons/buoyancy/shaders/waves.gdshaderinc"\n'
 
 
-func set_up():
-	# Jolt shares Godot's worker threads, which may all be compiling shaders.
-	allow_messages(["Jolt Physics job system exceeded"])
-	await super()
-
-
 func frames(count):
 	for i in count:
 		await get_tree().process_frame
