@@ -108,12 +108,14 @@ func test_light_clarity_and_a_missing_depth_texture():
 
 	water.clarity = 1.6
 	bottom.hide()
-	var deep = (await capture(view)).get_pixel(48, 48)
+	var deep = colors_of(await capture(view))
 	made(bottom, {visible = true, position = Vector3(0, -0.5, 0)})
 	water.material = shader_material(spoiled_source())
 	var colors = colors_of(await capture(view))
-	var misses = colors.map(func(color): return absf(color.r - deep.r) + absf(color.g - deep.g))
-	check_between(misses.max(), 0, 0.08, "its difference from deep water, with no depths")
+	var misses = range(colors.size()).map(
+		func(i): return absf(colors[i].r - deep[i].r) + absf(colors[i].g - deep[i].g)
+	)
+	check_between(misses.max(), 0, 0.02, "its difference from deep water, with no depths")
 
 	bottom.free()
 	made(water, {waves = made(BuoyancyWaves.new(), {wind_speed = 8}), foam = 0})
