@@ -27,6 +27,7 @@ pub struct DryHulls {
     layers: [Option<Arc<SharedHull>>; MAX_HULLS],
     /// For each World3D, as of that frame.
     nearest: BTreeMap<InstanceId, Vec<PlacedHull>>,
+    /// The frame, the tick, and whether that tick was running.
     frame: (u64, u64, bool),
 }
 

@@ -196,28 +196,35 @@ impl Reader {
             .find(|&point| self.is_same_point(point, read.center_of_mass))
             .unwrap_or(read.center_of_mass);
 
-        let (inertia, tensor) = (&mut self.body.inertia, read.inertia.inverse_tensor);
-        let locks = handle.rotation_locks();
-        // A frozen body has a false tensor and no inverse moments, and on Godot Physics so has one that has
-        // just been let go. Torques that were sized for that would spin it.
-        let can_turn = self.at_refresh.as_ref().is_some_and(|known| known.inverse_inertia != Vector3::ZERO);
-        let is_true_tensor = !handle.is_frozen()
-            && if locks == [true; 3] { self.has_stepped } else { can_turn && tensor != Mat3::ZERO };
+        let inertia = &mut self.body.inertia;
         if read.inertia.mass != inertia.mass {
             // Godot Physics updates the tensor only in its next step.
             if handle.inertia().glam().min_element() <= 0.0 {
                 inertia.inverse_tensor *= inertia.mass / read.inertia.mass;
             }
             inertia.mass = read.inertia.mass;
-        } else if !is_carrying && is_true_tensor {
-            // It comes by way of world axes, so small differences are rounding.
-            if !tensor.abs_diff_eq(inertia.inverse_tensor, 1e-4 * tensor.diagonal().max_element()) {
-                inertia.inverse_tensor = tensor;
-            }
-            (self.knows_inertia, self.locks) = (true, locks);
+        } else if !is_carrying && !handle.is_frozen() {
+            self.learn_inertia(read.inertia.inverse_tensor, handle.rotation_locks());
         }
         (before.inertia, before.center_of_mass, before.gravity)
             != (self.body.inertia, self.body.center_of_mass, self.body.gravity)
+    }
+
+    /// Takes the engine's inverse `tensor`, unless that is false, as it is while a body is frozen. On Godot
+    /// Physics, one that has just been let go still reports that it cannot turn. Torques that were sized for
+    /// that would spin it.
+    fn learn_inertia(&mut self, tensor: Mat3, locks: RotationLocks) {
+        let can_turn = tensor != Mat3::ZERO
+            && self.at_refresh.as_ref().is_some_and(|known| known.inverse_inertia != Vector3::ZERO);
+        let is_true = if locks == [true; 3] { self.has_stepped } else { can_turn };
+        if !is_true {
+            return;
+        }
+        // It comes by way of world axes, so small differences are rounding.
+        if !tensor.abs_diff_eq(self.body.inertia.inverse_tensor, 1e-4 * tensor.diagonal().max_element()) {
+            self.body.inertia.inverse_tensor = tensor;
+        }
+        (self.knows_inertia, self.locks) = (true, locks);
     }
 
     pub fn forget_inertia(&mut self) {

@@ -262,7 +262,8 @@ impl Writer {
         }
     }
 
-    /// If the engine has yet to step the body with it. It would launch a body that has only its own mass.
+    /// Cancels the last push if the engine has yet to step the body with it. It was sized for the carried
+    /// water, and would launch a body that has only its own mass.
     fn take_back_carrying_push(&self, handle: &Handle) {
         let (engine, mut server) = (Engine::singleton(), PhysicsServer3D::singleton());
         if let Some(CarryingPush { frame, force, torque, .. }) = self.carrying

@@ -133,19 +133,14 @@ impl Disturbances {
             return true;
         }
         let (time, tracks) = (self.time, &mut Arc::make_mut(self.sources.get_or_insert_default()).tracks);
-        let index = tracks.iter().position(|track| track.body == body).unwrap_or(tracks.len());
-        if index == MAX_WAKES {
-            let speeds = tracks.iter().map(|track| (track.speed(time), track.extended)).zip(0..);
-            let slowest = speeds.min_by(|a, b| a.0.0.total_cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)));
-            let Some((_, index)) = slowest.filter(|((other, _), _)| 2.0 * other <= speed) else {
+        let known = tracks.iter().position(|track| track.body == body);
+        if known.is_none() {
+            if !make_room(tracks, speed, time) {
                 return false;
-            };
-            tracks.remove(index);
-        }
-        let index = index.min(MAX_WAKES - 1);
-        if index == tracks.len() {
+            }
             tracks.push(Track::new(body));
         }
+        let index = known.unwrap_or(tracks.len() - 1);
         tracks[index].extend(source, time, self.origin, current.xz(), gravity);
         true
     }
@@ -234,4 +229,18 @@ impl Sources {
         let ripples = ripples.map(move |rings| rings.local(area.center, time));
         legs.map(LocalSource::Leg).chain(ripples.map(LocalSource::Ripple))
     }
+}
+
+/// Whether there is room for the wake of a boat at `speed`. At the limit, the slowest wake is removed if its
+/// boat is at most half as fast. Of those that have stopped, the first to stop goes.
+fn make_room(tracks: &mut Vec<Track>, speed: f32, now: f64) -> bool {
+    if tracks.len() < MAX_WAKES {
+        return true;
+    }
+    let slowest = tracks.iter().enumerate().min_by(|(_, a), (_, b)| {
+        a.speed(now).total_cmp(&b.speed(now)).then(a.extended.total_cmp(&b.extended))
+    });
+    let Some((index, _)) = slowest.filter(|(_, track)| 2.0 * track.speed(now) <= speed) else { return false };
+    tracks.remove(index);
+    true
 }

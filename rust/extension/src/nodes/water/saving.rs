@@ -26,6 +26,7 @@ impl BuoyancyWater {
         }
         (self.clock.seconds, self.sea_origin, self.current) =
             (saved.time, saved.sea_origin, saved.weather.current.engine());
+        // The tick is counted already. This tells wakes and ripples of the new origin.
         self.advance();
         invalidate_registry();
     }
