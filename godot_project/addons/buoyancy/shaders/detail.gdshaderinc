@@ -8,10 +8,12 @@ uniform sampler2D buoyancy_patterns : filter_linear_mipmap_anisotropic, repeat_e
 // For each layer, its placement, and then the cosine and sine of its phase, its slope, and its
 // part in breaking. A placement is the first axis of a tile, and an offset.
 uniform vec4 buoyancy_fine_layers[20];
-// Two placements. Then the share of the second, how many times longer than wide they are, and gravity.
+// Two placements, and then the share of the second and how many times longer than wide they are.
 uniform vec4 buoyancy_streaks[3];
 // m/s, along x and z.
 uniform vec2 buoyancy_current;
+// m/s^2, which sets the waves' pace.
+uniform float buoyancy_gravity;
 group_uniforms;
 
 const vec3 BUOYANCY_FOAM_COLOR = vec3(0.8, 0.85, 0.88);
@@ -104,7 +106,7 @@ float buoyancy_lingering_foam(float cover_, vec2 rest_, float streaks_, vec2 pix
 		float wavenumber_ = length(buoyancy_waves[i].xy);
 		float steepness_ = buoyancy_waves[i].z * wavenumber_ * buoyancy_fade(wavenumber_, 1.5 * pixel_.x);
 		// As the drifting water meets it.
-		float frequency_ = sqrt(buoyancy_streaks[2].z * wavenumber_) - dot(buoyancy_waves[i].xy, buoyancy_current);
+		float frequency_ = sqrt(buoyancy_gravity * wavenumber_) - dot(buoyancy_waves[i].xy, buoyancy_current);
 		crests_ += steepness_ * cos(buoyancy_angle(i, rest_) + frequency_ * BUOYANCY_FOAM_LIFE * spent_);
 		variance_ += 0.5 * steepness_ * steepness_;
 	}

@@ -36,7 +36,7 @@ void fragment() {
 	float middle = max(1.0 - dot(offset, offset), 0.0);
 	vec2 pattern = texture(patterns, UV * vec2(0.55, 0.7) + puff.y * vec2(17.0, 61.0)).ga * 8.0 - 4.0;
 	// A puff grows as it flies and its drops do not, so finer specks take over.
-	float finer = texture(patterns, UV * vec2(1.3, 1.3) + puff.y * vec2(43.0, 29.0)).a * 8.0 - 4.0;
+	float finer = texture(patterns, UV * 1.3 + puff.y * vec2(43.0, 29.0)).a * 8.0 - 4.0;
 	float turn = 0.5 * PI * smoothstep(0.1, 0.5, puff.x);
 	float specks = pattern.y * cos(turn) + finer * sin(turn);
 	float drops = smoothstep(-0.4, 0.7, 0.7 * pattern.x + specks + 2.4 * middle - 2.0 - 1.9 * puff.x);

@@ -128,7 +128,7 @@ vec4 buoyancy_ripple(vec2 offset_, vec4 ripple_, float spacing_, inout float cre
 	// A splash that is steep and not tiny leaves a patch of foam.
 	float violence_ = smoothstep(0.05, 0.5, abs(ripple_.y) / ripple_.x) * smoothstep(0.03, 0.15, abs(ripple_.y));
 	float outward_ = from_center_ / (2.0 + 2.2 * smoothstep(0.0, 6.0, age_));
-	float patch_of_foam_ = buoyancy_die_away(outward_) * (0.25 + 1.0 * outward_);
+	float patch_of_foam_ = buoyancy_die_away(outward_) * (0.25 + outward_);
 	return vec4(sum_.x * ripple_.w, sum_.yz, violence_ * patch_of_foam_ * exp(-0.07 * age_) * buoyancy_die_away(age_ / 40.0));
 }
 

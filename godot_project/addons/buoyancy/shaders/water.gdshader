@@ -76,7 +76,6 @@ void fragment() {
 
 	// What lies behind, bent by the slope. Empty sky at the far plane counts as deep water.
 	vec3 floor_point = behind(SCREEN_UV, INV_PROJECTION_MATRIX);
-	vec3 floor_normal = buoyancy_normal_of((INV_VIEW_MATRIX * vec4(floor_point, 1.0)).xyz, eye);
 	float thickness = distance(floor_point, VERTEX);
 	vec2 bent_uv = SCREEN_UV + slope * min(thickness, 1.0) * 0.25 / max(-VERTEX.z, 2.0);
 	vec3 bent_point = behind(bent_uv, INV_PROJECTION_MATRIX);
@@ -115,6 +114,7 @@ void fragment() {
 	vec3 through = seen * passed * (1.0 - foam) * (1.0 - fifth_power(1.0 - clamp(dot(NORMAL, VIEW), 0.0, 1.0)));
 	caustics = vec3(0.0);
 	if (buoyancy_underwater_view) {
+		vec3 floor_normal = buoyancy_normal_of((INV_VIEW_MATRIX * vec4(floor_point, 1.0)).xyz, eye);
 		vec3 bottom = (INV_VIEW_MATRIX * vec4(bent_point, 1.0)).xyz;
 		caustics = through * buoyancy_caustics(bottom, floor_normal, length(bent_point), sight);
 		albedo = buoyancy_with_meniscus(albedo, FRAGCOORD.z, VIEWPORT_SIZE.y);

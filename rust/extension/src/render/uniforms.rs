@@ -95,12 +95,10 @@ fn feed_wind(Look { water, wind, drift, .. }: &Look, set: &mut impl FnMut(&str, 
     });
     set("buoyancy_fine_layers", layers.collect::<PackedVector4Array>().to_variant());
     let [(first, _), (second, share)] = wind.streaks(origin);
-    let streaks = [
-        placement(first),
-        placement(second),
-        Vector4::new(share, WindLook::STREAK_STRETCH, wind.gravity as f32, 0.0),
-    ];
+    let streaks =
+        [placement(first), placement(second), Vector4::new(share, WindLook::STREAK_STRETCH, 0.0, 0.0)];
     set("buoyancy_streaks", PackedVector4Array::from(streaks).to_variant());
+    set("buoyancy_gravity", wind.gravity.to_variant());
     set("buoyancy_current", Vector2::new(water.current.x, water.current.z).to_variant());
     let look = [wind.whitecap_cover, wind.slope_variance, wind.crest_deviation, wind.wave_count as f32];
     set("buoyancy_wind", Vector4::new(look[0], look[1], look[2], look[3]).to_variant());
