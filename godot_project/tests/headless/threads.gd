@@ -46,11 +46,22 @@ func test_a_worker_sees_a_wake_while_it_grows():
 	var boat = add_motor_boat()
 	add(BoatWake.new(), {}, boat)
 	boat.get_node("Thruster").throttle = 1
+	var search = {looks = 0, ticks = 0, is_over = false}
 	var find_wave = func():
-		while absf(water.get_water_height(Vector3(1, 0, -5))) < 0.005:
+		var is_found = false
+		while not is_found and search.ticks < 600:
 			water.add_ripple(Vector3(100, 0, 0), 1, 0.1)
-		return true
-	check(await on_worker(find_wave), "it finds the wake")
+			is_found = absf(water.get_water_height(Vector3(1, 0, -5))) >= 0.005
+			search.looks += 1
+		search.is_over = true
+		return is_found
+	# Ticks are not paced here. The whole wake could pass while the worker waits for a core.
+	var wait_for_a_look = func():
+		var looks = search.looks
+		while search.looks == looks and not search.is_over:
+			OS.delay_usec(100)
+		search.ticks += 1
+	check(await on_worker(find_wave, wait_for_a_look), "it finds the wake")
 	check(boat.position.z < -3, "once the boat has passed")
 
 
