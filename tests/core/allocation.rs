@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use buoyancy_core::WaterSample;
 use buoyancy_core::floaters::{Floaters, LiftSettings};
+use buoyancy_core::flooding::Leak;
 use buoyancy_core::hull::Solid;
 use buoyancy_core::splash::SplashWatch;
 use buoyancy_core::water::{Edge, Sea, Wind, sample_waters};
 use glam::Vec3;
 
-use crate::boats::{choppy, floater_raft, hull_boat, with_motor};
+use crate::barges::{barge, compartment, hole_in_bottom};
+use crate::boats::{DT, choppy, floater_raft, hull_boat, sail, with_motor};
 use crate::hull_motion::HullSim;
 
 thread_local! {
@@ -83,4 +85,15 @@ fn a_vessels_tick_allocates_nothing() {
         (0..300).for_each(|_| tick());
         assert_eq!(allocations(|| (0..300).for_each(|_| tick())), 0);
     }
+}
+
+#[test]
+fn a_flooding_vessels_tick_allocates_nothing() {
+    let leaks = [hole_in_bottom(0.5), Leak::new(0, Some(1), Vec3::NEG_Y, 0.1)];
+    let mut barge = barge(&[(Vec3::Y * -0.9, Vec3::Y * 0.2), (Vec3::Y, Vec3::Y * 3.6)], &leaks);
+    compartment(&mut barge, 1).open_top = true;
+    let mut water = choppy();
+    sail(&mut barge, &mut water, 1.0, DT);
+    assert_eq!(allocations(|| sail(&mut barge, &mut water, 20.0, DT)), 0);
+    assert!(compartment(&mut barge, 0).is_full());
 }

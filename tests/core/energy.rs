@@ -48,7 +48,7 @@ struct Mix {
     start: (Vec3, Vec3, Vec3, f32),
 }
 
-fn power_of_ten(exponents: std::ops::Range<f32>) -> impl Strategy<Value = f32> {
+pub fn power_of_ten(exponents: std::ops::Range<f32>) -> impl Strategy<Value = f32> {
     exponents.prop_map(|exponent| 10f32.powf(exponent))
 }
 
@@ -189,7 +189,7 @@ impl Mix {
     }
 }
 
-fn kinetic(body: &Body, inertia: &Inertia) -> f32 {
+pub fn kinetic(body: &Body, inertia: &Inertia) -> f32 {
     let spin = body.rotation.transpose() * body.angular_velocity;
     0.5 * (inertia.mass * body.linear_velocity.length_squared() + inertia.momentum(spin).dot(spin))
 }

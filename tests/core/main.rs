@@ -1,15 +1,19 @@
 //! Known answers and properties of the core, without Godot.
 
 mod allocation;
+mod barges;
 mod boats;
 mod drag;
 mod drive;
 mod energy;
 mod fields;
 mod floaters;
+mod flooding;
+mod flooding_properties;
 mod hull_motion;
 mod hull_shape;
 mod hulls;
+mod interiors;
 mod models;
 mod net;
 mod outfit;

@@ -251,3 +251,17 @@ pub const SPRAY_SPEEDS: Range<f32> = 1.0..3.0;
 
 /// The depth of a falling body's crater, over its speed and the root of its radius, in s/√m. Chosen by eye.
 pub const CRATER_DEPTH: f32 = 0.07;
+
+// Flooding.
+
+/// The flow through a hole, as a share of what would pass if all of its area were used. The jet narrows behind
+/// a sharp edge.
+///
+/// The usual figure for damage openings, and for a weir. A rounded inlet would pass up to 1.
+pub const DISCHARGE_COEFFICIENT: f32 = 0.6;
+
+/// Seconds over which the water in a compartment makes way for cargo that floats in it.
+///
+/// Chosen so that cargo on stiff floaters does not bounce on the level that it has raised itself. More is slower
+/// to pass the cargo's weight on to the ship.
+pub const CARGO_SETTLING_TIME: f32 = 0.25;

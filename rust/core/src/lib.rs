@@ -39,8 +39,12 @@ pub mod capsize;
 mod compatibility;
 pub mod drag;
 pub mod floaters;
+#[cfg(feature = "unstable")]
+pub mod flooding;
 pub mod foil;
 pub mod hull;
+#[cfg(feature = "unstable")]
+pub mod interior;
 pub mod limits;
 mod loads;
 pub mod net;
@@ -55,6 +59,8 @@ pub mod rider;
 mod sample;
 #[cfg(feature = "unstable")]
 pub mod sim;
+#[cfg(feature = "unstable")]
+pub mod sinking;
 pub mod sleep;
 #[cfg(feature = "unstable")]
 pub mod slices;

@@ -73,19 +73,43 @@ pub(super) struct WetFaces<S: Simd> {
     pub flow: Vec3x8<S>,
 }
 
+/// The upright columns from eight faces to a plane above them. Those of a face that looks up are negative.
+pub(super) struct FaceColumns<S: Simd> {
+    /// m², seen from above.
+    pub area: f32x8<S>,
+    /// The centroid of the part of the face that is below the plane.
+    pub foot: Vec3x8<S>,
+    /// m³.
+    pub volume: f32x8<S>,
+    /// The volume times its centroid is `moment` + `rise` × up.
+    pub moment: Vec3x8<S>,
+    pub rise: f32x8<S>,
+}
+
 impl Batch {
+    /// For the plane `up · p = level`. `None` if all eight faces are above it.
+    #[inline(always)]
+    pub fn columns_below<S: Simd>(&self, simd: S, up: Vec3x8<S>, level: f32) -> Option<FaceColumns<S>> {
+        let corners = self.corners(simd);
+        let depths = [-corners[0].dot(up) + level, -corners[1].dot(up) + level, -corners[2].dot(up) + level];
+        let part = WetPart::of_any(simd, depths)?;
+        let plan_area = -f32x8::load_array(simd, self.area) * Vec3x8::load(simd, &self.normal).dot(up);
+        Some(FaceColumns {
+            area: plan_area * part.share,
+            foot: Vec3x8::blend(&corners, part.centroid),
+            volume: plan_area * (part.head.0[0] + part.head.0[1] + part.head.0[2]),
+            moment: Vec3x8::blend(&corners, part.head) * plan_area,
+            rise: plan_area * part.head.dot(Vec3x8(depths)) * 0.5,
+        })
+    }
+
     /// `None` if all eight are dry. `water` has a sample for each vertex of the hull.
     #[inline(always)]
     pub fn clip<S: Simd>(&self, simd: S, frame: &Frame, water: &[WaterSample]) -> Option<WetFaces<S>> {
         let heads = [self.heads(simd, water, 0), self.heads(simd, water, 1), self.heads(simd, water, 2)];
-        if !heads[0].max(heads[1]).max(heads[2]).simd_gt(0.0).any_true() {
-            return None;
-        }
-        let is_all_wet = heads[0].min(heads[1]).min(heads[2]).simd_gt(0.0).all_true();
-        let part = if is_all_wet { WetPart::whole(simd, heads) } else { WetPart::of(simd, heads) };
+        let part = WetPart::of_any(simd, heads)?;
         let (whole_area, normal) = (f32x8::load_array(simd, self.area), Vec3x8::load(simd, &self.normal));
-        let [a, b, c] = &self.corners;
-        let corners = [Vec3x8::load(simd, a), Vec3x8::load(simd, b), Vec3x8::load(simd, c)];
+        let corners = self.corners(simd);
         let center = Vec3x8::splat(simd, frame.center_of_mass);
 
         let mean_head = part.head.0[0] + part.head.0[1] + part.head.0[2];
@@ -108,6 +132,12 @@ impl Batch {
             head_moment: Vec3x8::blend(&corners, part.head).add_scaled(center, -mean_head) * whole_area,
             flow: Vec3x8::blend(&to_body, world_flow),
         })
+    }
+
+    #[inline(always)]
+    fn corners<S: Simd>(&self, simd: S) -> [Vec3x8<S>; 3] {
+        let [a, b, c] = &self.corners;
+        [Vec3x8::load(simd, a), Vec3x8::load(simd, b), Vec3x8::load(simd, c)]
     }
 
     /// The head at one corner of each face.
@@ -159,6 +189,16 @@ struct WetPart<S: Simd> {
 }
 
 impl<S: Simd> WetPart<S> {
+    /// `None` if every corner is dry.
+    #[inline(always)]
+    fn of_any(simd: S, heads: [f32x8<S>; 3]) -> Option<Self> {
+        if !heads[0].max(heads[1]).max(heads[2]).simd_gt(0.0).any_true() {
+            return None;
+        }
+        let is_all_wet = heads[0].min(heads[1]).min(heads[2]).simd_gt(0.0).all_true();
+        Some(if is_all_wet { Self::whole(simd, heads) } else { Self::of(simd, heads) })
+    }
+
     /// What [`Self::of`] gives if every corner is wet.
     #[inline(always)]
     fn whole(simd: S, [a, b, c]: [f32x8<S>; 3]) -> Self {

@@ -3,7 +3,7 @@
 //! Everything that touches these is inlined, so that it is compiled for the instructions that are
 //! chosen at run time.
 
-use std::ops::{Mul, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
@@ -61,6 +61,15 @@ impl<S: Simd> Vec3x8<S> {
     #[inline(always)]
     pub fn blend(vectors: &[Self; 3], Self(weights): Self) -> Self {
         (vectors[0] * weights[0]).add_scaled(vectors[1], weights[1]).add_scaled(vectors[2], weights[2])
+    }
+}
+
+impl<S: Simd> Add for Vec3x8<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, Self(b): Self) -> Self {
+        Self([self.0[0] + b[0], self.0[1] + b[1], self.0[2] + b[2]])
     }
 }
 

@@ -16,6 +16,7 @@ mod lanes;
 pub mod outfit;
 mod primitives;
 mod refine;
+pub(crate) mod sections;
 mod solid;
 mod wetted;
 

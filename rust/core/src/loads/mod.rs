@@ -3,7 +3,7 @@
 mod damper;
 pub(crate) mod stabilization;
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 pub(crate) use damper::{Damper, PointDamper};
 
@@ -127,8 +127,14 @@ impl Loads {
 
     /// Makes the body move with this greater inertia. See [`stabilization`].
     pub(crate) fn carry(&mut self, carried: Option<Inertia>) {
-        debug_assert!(carried.is_none_or(|carried| carried.mass >= self.body.inertia.mass));
-        self.carried = carried;
+        // Floaters are tuned for the empty body, and flood water may have made it heavier than that since.
+        let own = &self.body.inertia;
+        self.carried = carried.map(|carried| Inertia {
+            mass: carried.mass.max(own.mass),
+            inverse_tensor: Mat3::from_diagonal(
+                carried.inverse_tensor.diagonal().min(own.inverse_tensor.diagonal()),
+            ),
+        });
     }
 
     /// The body's own inertia, plus that of any water that it carries.

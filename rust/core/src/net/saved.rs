@@ -20,6 +20,9 @@ pub enum Saved {
     Water(SavedWater),
     /// A water whose wind has this fetch, in metres. One with an endless fetch is saved as [`Self::Water`].
     WaterWithFetch(SavedWater, f64),
+    /// A body with water aboard. For each compartment it has [`super::id_of`] its path within the body, and
+    /// the m³ in it. A dry body is saved as [`Self::Body`].
+    BodyWithWater(Kinematics, Vec<(u32, f64)>),
 }
 
 /// All that a water's waves follow from.
@@ -57,6 +60,10 @@ impl Saved {
             Self::Body(kinematics) => kinematics.is_valid(),
             Self::Water(water) => water.is_valid(),
             Self::WaterWithFetch(water, fetch) => water.is_valid() && WindWaves::FETCH.check(*fetch).is_ok(),
+            Self::BodyWithWater(kinematics, volumes) => {
+                kinematics.is_valid()
+                    && volumes.iter().all(|(_, volume)| volume.is_finite() && *volume >= 0.0)
+            }
         };
         if valid { Ok(saved) } else { Err(DecodeError::OutOfRange) }
     }

@@ -50,6 +50,8 @@ struct Rest {
 /// A wet body in one tick.
 pub(super) struct Observation<'a> {
     pub body: &'a Body,
+    /// That of the body and any water aboard, in the body's own space.
+    pub center_of_gravity: Vec3,
     pub probes: &'a Probes,
     pub samples: &'a Samples,
     pub lift: &'a LiftModel,
@@ -124,7 +126,8 @@ impl Rest {
             return None;
         }
         let weight_share = lift.with_buoyancy(density * body.downward_gravity(), |buoyancy| {
-            let floating = Floating { buoyancy, weight: body.weight(), center_of_mass: body.center_of_mass };
+            let floating =
+                Floating { buoyancy, weight: body.weight(), center_of_mass: seen.center_of_gravity };
             grounded_share(&floating, body.rotation.row(1), level)
         })??;
         debug_assert!((0.0..=1.0).contains(&weight_share));

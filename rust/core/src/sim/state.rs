@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::lift::Immersion;
 use super::sleep::SleepState;
 use super::vessel::Vessel;
+use crate::flooding::FloodingState;
 use crate::hull::forces::HullState;
 use crate::spatial::Twist;
 use crate::splash::SplashWatch;
@@ -20,9 +21,10 @@ pub struct VesselState {
     immersion: Immersion,
     before_braking: Option<Twist>,
     parts: Vec<Vec<f32>>,
+    flooding: Option<FloodingState>,
 }
 
-/// A state does not fit the vessel's parts.
+/// A state does not fit the vessel's parts or compartments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StateMismatch;
 
@@ -45,15 +47,21 @@ impl Vessel {
             immersion: self.immersion,
             before_braking: self.before_braking,
             parts: self.parts.iter().map(|fitted| fitted.part.save()).collect(),
+            flooding: self.flooding.as_ref().map(|flooding| flooding.save()),
         }
     }
 
     /// Takes what [`Self::save`] gave. On an error nothing is changed.
     pub fn restore(&mut self, state: &VesselState) -> Result<(), StateMismatch> {
-        let VesselState { hull, sleep, splashes, immersion, before_braking, parts } = state;
+        let VesselState { hull, sleep, splashes, immersion, before_braking, parts, flooding } = state;
         let lengths = self.parts.iter().map(|fitted| fitted.part.save().len());
         if !lengths.eq(parts.iter().map(Vec::len)) || !parts.iter().flatten().all(|value| value.is_finite()) {
             return Err(StateMismatch);
+        }
+        match (&mut self.flooding, flooding) {
+            (Some(own), Some(saved)) if own.fits(saved) => own.restore(saved),
+            (None, None) => {}
+            _ => return Err(StateMismatch),
         }
         self.hull_state = hull.map(Box::new);
         (self.sleep, self.immersion, self.before_braking) = (*sleep, *immersion, *before_braking);

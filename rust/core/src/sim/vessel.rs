@@ -9,15 +9,17 @@ use super::lift::{Immersion, LiftModel};
 use super::sleep::{Observation, SleepState};
 use super::workspace::Workspace;
 use crate::drag::{Damping, DragPreset};
+use crate::flooding::Flooding;
 use crate::hull::forces::HullState;
 use crate::parts::wake::Contact;
 use crate::parts::{Part, PartContext};
+use crate::sinking::Flotation;
 use crate::spatial::Twist;
 use crate::splash::{Splash, SplashWatch};
 use crate::water::Extent;
 use crate::{Body, Push};
 
-/// A lift model, its parts and its sleep.
+/// A lift model, its parts, the water aboard and its sleep.
 ///
 /// A tick is [`Self::place_probes`], [`Workspace::sample`] and [`Self::step`]. The step is pure: its
 /// outcome follows from its arguments, the settings and [`Self::save`] alone.
@@ -28,6 +30,7 @@ pub struct Vessel {
     extent: Extent,
     drag: Arc<DragPreset>,
     pub(super) parts: Vec<FittedPart>,
+    pub(super) flooding: Option<Box<Flooding>>,
     pub(super) hull_state: Option<Box<HullState>>,
     pub(super) sleep: SleepState,
     pub(super) splashes: SplashWatch,
@@ -67,6 +70,8 @@ pub struct Step {
     pub water_force: Option<Vec3>,
     /// Where the body has just hit the water, if it has.
     pub splash: Option<Splash>,
+    /// Whether it floats or goes down.
+    pub flotation: Flotation,
 }
 
 /// What an engine must do to a body for one tick.
@@ -131,6 +136,22 @@ impl Vessel {
         (self.parts.get_mut(index)?.part.as_mut() as &mut dyn Any).downcast_mut()
     }
 
+    /// Its compartments, if it has any.
+    pub fn flooding(&self) -> Option<&Flooding> {
+        self.flooding.as_deref()
+    }
+
+    /// For changing the settings of its compartments and leaks.
+    pub fn flooding_mut(&mut self) -> Option<&mut Flooding> {
+        self.flooding.as_deref_mut()
+    }
+
+    /// Gives it other compartments, and wakes it.
+    pub fn set_flooding(&mut self, flooding: Option<Flooding>) {
+        self.flooding = flooding.map(Box::new);
+        self.wake();
+    }
+
     /// Whether the last step gave [`Drive::Rest`], and nothing has woken it since.
     pub fn is_resting(&self) -> bool {
         self.sleep.is_resting()
@@ -170,12 +191,18 @@ impl Vessel {
             }
             probes.of_parts.push(first..probes.offsets.len());
         }
+        probes.first_of_flooding = probes.offsets.len();
+        for point in self.flooding.iter().flat_map(|flooding| flooding.probes()) {
+            probes.extent.include(point);
+            probes.offsets.push(body.rotation * point);
+        }
     }
 
     /// Whether this tick's step reads the body's velocity. Asking an engine for it takes time, and
     /// plain floaters seldom need it.
     pub fn reads_velocity(&self, work: &Workspace) -> bool {
         !self.parts.is_empty()
+            || self.flooding.as_ref().is_some_and(|flooding| flooding.may_hold_water())
             || self.lift.reads_velocity(&self.drag)
             || self.splashes.has_entry(&work.samples.points[..self.lift.points().len()])
     }
@@ -189,6 +216,17 @@ impl Vessel {
     /// Around the points of its lift model, in its own axes.
     pub fn extent(&self) -> &Extent {
         &self.extent
+    }
+
+    /// The m³ of water that it takes the place of, right after a step with the same arguments. For floaters, that
+    /// is the water that weighs as much as they lift.
+    pub fn displaced_volume(&self, body: &Body, work: &Workspace) -> f32 {
+        let LiftModel::Floaters(floaters) = &self.lift else { return self.immersion.volume };
+        let water = &work.samples.points[..floaters.points().len()];
+        let lift: f32 = water.iter().map(|sample| floaters.lift(sample.depth)).sum();
+        Some(lift / (work.samples.density * body.downward_gravity()))
+            .filter(|volume| volume.is_finite())
+            .unwrap_or(0.0)
     }
 
     /// For [`crate::parts::WakeMaker::update`], right after a step with the same arguments.
@@ -216,16 +254,32 @@ impl Vessel {
         assert_eq!(probes.of_parts.len(), self.parts.len(), "the probes are another vessel's");
         debug_assert!(dt > 0.0 && body.inertia.mass > 0.0);
 
+        // Water flows in and out. From here on, what is aboard is part of the body.
+        let (sea, is_wet) = (&samples.points[probes.first_of_flooding..], self.immersion.wet);
+        let aboard =
+            self.flooding.as_mut().and_then(|water| water.step(body, sea, samples.density, is_wet, dt));
+        let body = aboard.as_ref().map_or(body, |aboard| &aboard.laden);
+        let flotation =
+            Flotation::of(&self.lift, self.flooding.as_deref(), body, probes.offsets.first(), samples);
+
         // A body at rest gets no loads at all.
         if self.immersion.wet {
-            let parts = &self.parts;
-            let may_rest = || may_sleep && !is_held && parts.iter().all(|fitted| fitted.part.allows_sleep());
-            let seen = Observation { body, probes, samples, lift: &self.lift, dt };
+            let (parts, flooding) = (&self.parts, &self.flooding);
+            let may_rest = || {
+                may_sleep
+                    && !is_held
+                    && parts.iter().all(|fitted| fitted.part.allows_sleep())
+                    && flooding.as_ref().is_none_or(|flooding| flooding.is_settled())
+            };
+            let center_of_gravity =
+                aboard.as_ref().map_or(body.center_of_mass, |aboard| aboard.center_of_gravity);
+            let seen = Observation { body, center_of_gravity, probes, samples, lift: &self.lift, dt };
             if let Some((weight_share, stop)) = self.sleep.update(&seen, may_rest) {
                 self.parts.iter_mut().for_each(|fitted| fitted.part.finish(Vec3::ZERO));
                 let (drive, damping) =
                     (Drive::Rest { weight_share, stop }, self.lift.damping(&self.drag, true));
-                return Step { drive, damping, immersion: self.immersion, water_force: None, splash: None };
+                let immersion = self.immersion;
+                return Step { drive, damping, immersion, water_force: None, splash: None, flotation };
             }
         }
 
@@ -237,6 +291,7 @@ impl Vessel {
         if let Some(motion) = self.sleep.take_stopped_motion() {
             loads.add_velocity_change(motion.rotated(body.rotation.transpose()));
         }
+        aboard.iter().for_each(|aboard| aboard.add_loads(loads));
 
         // The parts. All are prepared first, so that every rudder sees every propeller's jet.
         let context = |placement: &Affine3A, index: usize| PartContext {
@@ -259,7 +314,8 @@ impl Vessel {
 
         // One solve. The lift model's share is the sum, with the weight of carried water put back and the
         // parts' forces taken off.
-        let push = loads.solve(is_held);
+        let mut push = loads.solve(is_held);
+        push.carried = push.carried.or(aboard.is_some().then_some(body.inertia));
         let mut water_force = push.force + body.gravity * (loads.inertia().mass - body.inertia.mass);
         for (fitted, &force) in self.parts.iter_mut().zip(loads.part_forces()) {
             fitted.part.finish(force);
@@ -277,6 +333,13 @@ impl Vessel {
             })
         });
         let (damping, immersion) = (loads.damping(), self.immersion);
-        Step { drive: Drive::Push(push), damping, immersion, water_force: Some(water_force), splash }
+        Step {
+            drive: Drive::Push(push),
+            damping,
+            immersion,
+            water_force: Some(water_force),
+            splash,
+            flotation,
+        }
     }
 }

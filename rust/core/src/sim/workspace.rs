@@ -18,7 +18,7 @@ pub struct Workspace {
     pub(super) loads: Loads,
 }
 
-/// Where a vessel needs the water: the lift model's points, and then those of each part.
+/// Where a vessel needs the water: the lift model's points, those of each part, and those of its leaks.
 #[derive(Clone, Debug)]
 pub(super) struct Probes {
     pub origin: Vec3,
@@ -26,6 +26,7 @@ pub(super) struct Probes {
     pub offsets: Vec<Vec3>,
     /// For each part, its range of `offsets`.
     pub of_parts: Vec<Range<usize>>,
+    pub first_of_flooding: usize,
     pub extent: Extent,
     pub edge: Edge,
 }
@@ -33,7 +34,14 @@ pub(super) struct Probes {
 impl Default for Probes {
     fn default() -> Self {
         let extent = Extent { rotation: Mat3::IDENTITY, low: Vec3::ZERO, high: Vec3::ZERO, radius: 0.0 };
-        Self { origin: Vec3::ZERO, offsets: Vec::new(), of_parts: Vec::new(), extent, edge: Edge::Sharp }
+        Self {
+            origin: Vec3::ZERO,
+            offsets: Vec::new(),
+            of_parts: Vec::new(),
+            first_of_flooding: 0,
+            extent,
+            edge: Edge::Sharp,
+        }
     }
 }
 
@@ -44,10 +52,20 @@ impl Workspace {
         water.sample_all(&query, samples);
     }
 
-    /// The same in two halves, for a caller that picks its water by the query.
-    pub fn query(&mut self) -> (Query<'_>, &mut Samples) {
+    /// The height of the surface above the body's origin, at the first point that was sampled.
+    pub fn surface_height(&self) -> Option<f32> {
+        Some(self.probes.offsets.first()?.y + self.samples.points.first()?.depth)
+    }
+
+    /// The query and its answer, for a caller that changes the answer.
+    pub fn sampled(&mut self) -> (Query<'_>, &mut Samples) {
         let Probes { origin, offsets, extent, edge, .. } = &self.probes;
-        self.samples.reset(offsets.len());
         (Query { origin: *origin, offsets, extent: *extent, edge: *edge }, &mut self.samples)
+    }
+
+    /// [`Self::sample`] in two halves, for a caller that picks its water by the query.
+    pub fn query(&mut self) -> (Query<'_>, &mut Samples) {
+        self.samples.reset(self.probes.offsets.len());
+        self.sampled()
     }
 }

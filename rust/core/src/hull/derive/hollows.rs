@@ -19,6 +19,8 @@ pub(super) struct Hollows<'a> {
     grid: &'a Grid,
     /// For each upright line of nodes, with x running fastest: the y from and to of its dry cells.
     spans: Vec<Vec<Range<f32>>>,
+    /// Whether any of them is large enough to be a room.
+    pub has_room: bool,
 }
 
 impl Hollows<'_> {
@@ -47,7 +49,7 @@ pub(super) async fn find<'a>(grid: &'a Grid, inside: &[bool], triangles: &[[Vec3
     })
     .await;
     let min_nodes = MIN_SHARE * inside.iter().filter(|&&is_inside| is_inside).count() as f32;
-    let mut hollows = Hollows { grid, spans: vec![Vec::new(); grid.side * grid.side] };
+    let mut hollows = Hollows { grid, spans: vec![Vec::new(); grid.side * grid.side], has_room: false };
     if (seeds.len() as f32) < min_nodes {
         return hollows;
     }
@@ -84,6 +86,7 @@ pub(super) async fn find<'a>(grid: &'a Grid, inside: &[bool], triangles: &[[Vec3
         // A space that is under four nodes wide has more sides than nodes.
         let is_roomy = space.len() > sides.walled + sides.open;
         if is_sealed || (is_roomy && sides.open < sides.walled && 4 * floor.open < floor.walled) {
+            hollows.has_room |= is_roomy;
             // The cells of the border are partly dry too.
             space.into_iter().chain(border).for_each(|node| dry[node] = true);
         }

@@ -68,12 +68,14 @@ pub struct Derived {
     pub outer_hull: Option<Solid>,
     /// The greatest share by which `solid` may miss the true displacement, at any likely draft.
     pub miss: f32,
+    /// Whether the model is closed and has a room in it, as a submarine of six boxes has.
+    pub holds_air: bool,
 }
 
 impl Derived {
     /// For a solid that is exact.
     pub fn exact(solid: Solid) -> Self {
-        Self { solid, outer_hull: None, miss: 0.0 }
+        Self { solid, outer_hull: None, miss: 0.0, holds_air: false }
     }
 
     /// [`Solid::enclosing`] where that floats right, and otherwise blocks. Closed parts that overlap
@@ -82,8 +84,13 @@ impl Derived {
         let bounds = check_triangles(triangles).await?;
         let rays = Rays::across(triangles).await;
         let outer = OuterHull::of(triangles, bounds, rays.is_closed).await;
+        let mut holds_air = false;
         let truth = match &outer {
-            Some(outer) if rays.is_closed => rays.rods(Some(&outer.hollows(triangles).await)).await,
+            Some(outer) if rays.is_closed => {
+                let hollows = outer.hollows(triangles).await;
+                holds_air = hollows.has_room;
+                rays.rods(Some(&hollows)).await
+            }
             Some(outer) => Rays::across(&outer.unreduced().await).await.rods(None).await,
             None if rays.is_closed => rays.rods(None).await,
             None => Rods::default(),
@@ -95,12 +102,12 @@ impl Derived {
         if let Some(outer) = &outer
             && let Some((solid, miss)) = good_enough(outer, &drafts, bodies).await
         {
-            return Ok(Self { solid, outer_hull: None, miss: miss.max(truth.uncertainty) });
+            return Ok(Self { solid, outer_hull: None, miss: miss.max(truth.uncertainty), holds_air });
         }
         let solid = blocks::floating_like(&truth).await;
         slices::pause().await;
         let miss = drafts.miss(&solid).max(truth.uncertainty);
-        Ok(Self { solid, outer_hull: Some(outer.unwrap_or_default()), miss })
+        Ok(Self { solid, outer_hull: Some(outer.unwrap_or_default()), miss, holds_air })
     }
 }
 

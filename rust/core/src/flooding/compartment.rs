@@ -1,0 +1,116 @@
+//! One compartment, and the water in it.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::space::{Fill, Space};
+use crate::calibration::CARGO_SETTLING_TIME;
+
+/// Cargo displaces at most this many times the water that it floats in. Floaters would lift in any puddle.
+const MAX_DISPLACED_SHARE: f32 = 4.0;
+
+/// A space that holds water.
+#[derive(Clone, Debug)]
+pub struct Compartment {
+    /// Whether water passes over its rim.
+    pub open_top: bool,
+    /// m³/s out of it, or into it if negative.
+    pub pump_rate: f32,
+    /// m³ of its water that floating cargo takes the place of. The next tick uses it and sets it to 0.
+    pub displaced: f32,
+    pub(super) space: Arc<Space>,
+    pub(super) water: Contents,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Contents {
+    /// m³. In doubles, since a tick's drip would be lost in a ship's flood.
+    pub volume: f64,
+    /// m³ that cargo displaces, smoothed. The water stands that much higher, and weighs that much more.
+    pub displaced: f32,
+    /// Of both together.
+    pub fill: Fill,
+    /// Whether any of the water has come through an opening, and not by a pump or a script.
+    pub has_leaked_in: bool,
+}
+
+impl Compartment {
+    /// A dry one, with a closed top.
+    pub fn new(space: Arc<Space>) -> Self {
+        Self { open_top: false, pump_rate: 0.0, displaced: 0.0, space, water: Contents::default() }
+    }
+
+    /// Its shape.
+    pub fn space(&self) -> &Arc<Space> {
+        &self.space
+    }
+
+    /// Gives it another shape. Water for which there is no more room is lost.
+    pub fn set_space(&mut self, space: Arc<Space>) {
+        self.space = space;
+        self.set_volume(self.water.volume);
+    }
+
+    /// m³ of water.
+    pub fn volume(&self) -> f64 {
+        self.water.volume
+    }
+
+    /// `volume` must not be NaN. It is kept between empty and full.
+    pub fn set_volume(&mut self, volume: f64) {
+        self.water.volume = volume.clamp(0.0, self.space.capacity().into());
+    }
+
+    /// Where its water lay in the last tick, or `None` if it was dry.
+    pub fn fill(&self) -> Option<&Fill> {
+        (!self.space.is_empty(self.water.fill.volume)).then_some(&self.water.fill)
+    }
+
+    /// Whether there is no room for more.
+    pub fn is_full(&self) -> bool {
+        self.space.is_full(self.occupied())
+    }
+
+    /// Runs the pump, makes way for cargo, and levels the water. Returns whether none of that changes anything.
+    pub(super) fn begin_tick(&mut self, up: Vec3, dt: f32) -> bool {
+        let (before, cargo) = (self.water.fill.volume, std::mem::take(&mut self.displaced));
+        let unpumped = self.water.volume;
+        self.set_volume(unpumped - f64::from(self.pump_rate) * f64::from(dt));
+        let Contents { volume, displaced, has_leaked_in, fill } = &mut self.water;
+        if *volume == 0.0 {
+            (*displaced, *has_leaked_in, fill.volume, fill.area) = (0.0, false, 0.0, 0.0);
+            return before == 0.0;
+        }
+        *displaced += (cargo - *displaced) * dt / (dt + CARGO_SETTLING_TIME);
+        *displaced = displaced.min(MAX_DISPLACED_SHARE * *volume as f32);
+        if self.space.is_empty(*displaced) {
+            *displaced = 0.0;
+        }
+        self.water.fill = self.space.fill(up, self.occupied(), &self.water.fill);
+        self.water.fill.volume == before && self.water.volume == unpumped && cargo == 0.0
+    }
+
+    /// The `up · p` of its surface, or of its lowest point if it is dry.
+    pub(super) fn level(&self, up: Vec3) -> f32 {
+        if self.water.fill.volume > 0.0 { up.dot(self.water.fill.surface) } else { self.space.span(up).0 }
+    }
+
+    /// m³ under its surface.
+    pub(super) fn occupied(&self) -> f32 {
+        (self.water.volume as f32 + self.water.displaced).min(self.space.capacity())
+    }
+
+    /// m³ that it can still take.
+    pub(super) fn room(&self) -> f64 {
+        (f64::from(self.space.capacity()) - self.water.volume - f64::from(self.water.displaced)).max(0.0)
+    }
+
+    /// Takes m³ that have come through an opening, or gives them if negative.
+    pub(super) fn receive(&mut self, up: Vec3, volume: f64) {
+        self.set_volume(self.water.volume + volume);
+        self.water.has_leaked_in |= volume > 0.0;
+        self.water.fill = self.space.refill(up, self.occupied(), &self.water.fill);
+    }
+}
