@@ -9,7 +9,14 @@ render_mode cull_disabled, depth_draw_never, skip_vertex_transform, shadows_disa
 
 uniform sampler2D screen_color : hint_screen_texture, filter_linear, repeat_disable;
 uniform sampler2D screen_depth : hint_depth_texture, filter_nearest, repeat_disable;
+// The flooded compartments near a camera. Three rows each take a world position to -0.5 to 0.5
+// across its box. A height above 1e8 is that of one which is simply the sea.
+uniform int pool_count = 0;
+uniform vec4 pool_rows[12];
+uniform float pool_heights[4];
 
+// The height of the water in a compartment that has none.
+const float DRY = -1e9;
 // Metres by which the surface's mesh may miss the true height.
 const float MESH_ERROR = 0.015;
 
@@ -32,6 +39,18 @@ float to_bounds(vec3 point, vec3 ray) {
 	return any(greaterThan(abs(local), half_size)) ? -1.0 : min(exits.x, min(exits.y, exits.z));
 }
 
+// The height of the water at a point inside a hull.
+float pool_height(vec3 point) {
+	vec4 place = vec4(point, 1.0);
+	for (int i = 0; i < pool_count; i++) {
+		vec3 in_box = abs(vec3(dot(pool_rows[3 * i], place), dot(pool_rows[3 * i + 1], place), dot(pool_rows[3 * i + 2], place)));
+		if (max(in_box.x, max(in_box.y, in_box.z)) <= 0.5) {
+			return pool_heights[i];
+		}
+	}
+	return DRY;
+}
+
 void vertex() {
 	is_backdrop = VERTEX.z;
 	POSITION = vec4(VERTEX.xy, VERTEX.z > 0.5 ? CLIP_SPACE_FAR : 0.9999, 1.0);
@@ -40,10 +59,11 @@ void vertex() {
 	NORMAL = VIEW_MATRIX[1].xyz;
 	lens = (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).xyz;
 
-	waterline = vec2(buoyancy_height(lens.xz) - lens.y, radius);
-
 	vec3 eye = INV_VIEW_MATRIX[3].xyz;
-	if (eye.y - buoyancy_height(eye.xz) > 2.0 * radius + MESH_ERROR) {
+	float pool = buoyancy_is_inside_hull(eye) ? pool_height(eye) : DRY;
+	bool is_in_pool = abs(pool) < 1e8;
+	waterline = vec2((is_in_pool ? pool : buoyancy_height(lens.xz)) - lens.y, radius);
+	if (eye.y - (is_in_pool ? pool : buoyancy_height(eye.xz)) > 2.0 * radius + MESH_ERROR) {
 		// No part of this camera's lens is wet, so no pixel is drawn.
 		POSITION = vec4(2.0, 2.0, 0.5, 1.0);
 	}
@@ -71,6 +91,10 @@ void fragment() {
 	bool ends_wet = is_known ? point.y < surface : ray.y < 0.0;
 	bool is_wet = abs(waterline.x) < MESH_ERROR ? ends_wet : waterline.x > 0.0;
 	float inside = to_bounds(lens, ray);
+	if (buoyancy_is_inside_hull(lens)) {
+		float pool = pool_height(lens);
+		is_wet = pool > 1e8 ? is_wet : lens.y < pool;
+	}
 
 	vec3 seen = buoyancy_from_engine(textureLod(screen_color, uv, 0.0).rgb);
 	float range = is_backdrop > 0.5 ? 1e6 : 0.5 * BUOYANCY_UNDERWATER_RANGE * buoyancy_clarity;
@@ -90,7 +114,7 @@ void fragment() {
 	NORMAL = VIEW_MATRIX[1].xyz;
 	ROUGHNESS = 0.9;
 	SPECULAR = 0.0;
-	if (buoyancy_is_inside_hull(lens) || !is_wet || inside < 0.0) {
+	if (!is_wet || inside < 0.0) {
 		discard;
 	}
 }

@@ -2,7 +2,11 @@
 
 use std::f32::consts::TAU;
 
+use buoyancy_core::hull::Solid;
 use glam::Vec3;
+
+/// Faces that meet at less than this cosine's angle are one plane, with no line between them.
+const FLAT: f32 = 0.9999;
 
 pub fn circle(center: Vec3, normal: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
     const SIDES: usize = 24;
@@ -27,4 +31,26 @@ pub fn arrow(from: Vec3, along: Vec3) -> impl Iterator<Item = Vec3> {
 pub fn rectangle(center: Vec3, u: Vec3, v: Vec3) -> impl Iterator<Item = Vec3> {
     let corners = [u + v, u - v, -u - v, v - u].map(|corner| center + corner);
     (0..4).flat_map(move |side| [corners[side], corners[(side + 1) % 4]])
+}
+
+/// The box between its least and its greatest corner.
+pub fn cuboid((low, high): (Vec3, Vec3)) -> impl Iterator<Item = Vec3> {
+    let (middle, half) = (low.midpoint(high), 0.5 * (high - low));
+    let level = move |y: f32| rectangle(middle.with_y(y), Vec3::X * half.x, Vec3::Z * half.z);
+    let posts = level(low.y).step_by(2).flat_map(move |corner| [corner, corner.with_y(high.y)]);
+    level(low.y).chain(level(high.y)).chain(posts)
+}
+
+/// The edges at which the surface bends.
+pub fn creases(solid: &Solid) -> Vec<Vec3> {
+    let edges = solid.triangles().flat_map(|[a, b, c]| {
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        [(a, b, normal), (b, c, normal), (c, a, normal)]
+    });
+    let edges: Vec<_> = edges.collect();
+    let bends = |&&(a, b, normal): &&(Vec3, Vec3, Vec3)| {
+        a.to_array() < b.to_array()
+            && edges.iter().any(|other| (other.1, other.0) == (a, b) && other.2.dot(normal) < FLAT)
+    };
+    edges.iter().filter(bends).flat_map(|&(a, b, _)| [a, b]).collect()
 }

@@ -1,6 +1,5 @@
-//! What the 3D view shows of bodies, thrusters, rudders and waters.
+//! What the 3D view shows of bodies, their parts and waters.
 
-use buoyancy_core::hull::Solid;
 use glam::Vec3;
 use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::{
@@ -8,13 +7,14 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::drawing::{arrow, ball, circle, rectangle};
-use super::water_handles;
+use super::drawing::{arrow, ball, circle, creases, rectangle};
+use super::handles::Resizable;
+use super::{flooding_figures, water_handles};
 use crate::engine::convert::ToEngine;
 use crate::engine::nodes;
 use crate::hull::RebuildPolicy;
 use crate::nodes::body::{BuoyantBody, RestPose};
-use crate::nodes::parts::{BoatRudder, BoatThruster};
+use crate::nodes::parts::{BoatCompartment, BoatLeak, BoatRudder, BoatThruster};
 use crate::nodes::water::BuoyancyWater;
 
 const HULL: Color = Color::from_rgba(0.55, 1.0, 0.75, 0.35);
@@ -22,8 +22,6 @@ const WATERLINE: Color = Color::from_rgb(1.0, 1.0, 1.0);
 const BUOYANCY: Color = Color::from_rgb(0.3, 0.88, 1.0);
 const MASS: Color = Color::from_rgb(1.0, 0.35, 0.3);
 const PART: Color = Color::from_rgb(1.0, 0.82, 0.25);
-/// Faces that meet at less than this cosine's angle are one plane, with no line between them.
-const FLAT: f32 = 0.9999;
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorNode3DGizmoPlugin)]
@@ -33,7 +31,9 @@ pub struct BuoyancyGizmos {
 }
 
 pub fn has_one(node: &Gd<Node3D>) -> bool {
-    ["BuoyantBody", "BuoyancyWater", "BoatThruster", "BoatRudder"].iter().any(|&class| node.is_class(class))
+    ["BuoyantBody", "BuoyancyWater", "BoatThruster", "BoatRudder", "BoatCompartment", "BoatLeak"]
+        .iter()
+        .any(|&class| node.is_class(class))
 }
 
 #[godot_api]
@@ -51,14 +51,16 @@ impl IEditorNode3DGizmoPlugin for BuoyancyGizmos {
             return;
         };
         gizmo.clear();
+        if let Some(resizable) = Resizable::of(node.clone()) {
+            self.add_handles(&mut gizmo, &resizable.places());
+        }
         let figures = godot::classes::match_class! { node,
             mut body @ BuoyantBody => body_figures(&mut body.bind_mut()),
             thruster @ BoatThruster => thruster_figures(&thruster.bind()),
             rudder @ BoatRudder => rudder_figures(&rudder.bind()),
-            water @ BuoyancyWater => {
-                self.add_handles(&mut gizmo, &water_handles::places(&water.bind()));
-                vec![(BUOYANCY, water_handles::outline(&water.bind()))]
-            },
+            compartment @ BoatCompartment => flooding_figures::of_compartment(&compartment.bind()),
+            leak @ BoatLeak => flooding_figures::of_leak(&leak.bind()),
+            water @ BuoyancyWater => vec![(BUOYANCY, water_handles::outline(&water.bind()))],
             _ => Vec::new(),
         };
         for (color, lines) in figures.iter().filter(|(_, lines)| !lines.is_empty()) {
@@ -69,12 +71,12 @@ impl IEditorNode3DGizmoPlugin for BuoyancyGizmos {
         }
     }
 
-    fn get_handle_name(&self, _gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _secondary: bool) -> GString {
-        water_handles::property(id).into()
+    fn get_handle_name(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _secondary: bool) -> GString {
+        resizable(gizmo).map_or("", |node| node.name(id)).into()
     }
 
     fn get_handle_value(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _secondary: bool) -> Variant {
-        water_of(gizmo).map(|water| water.get(water_handles::property(id))).unwrap_or_default()
+        resizable(gizmo).map(|node| node.value(id)).unwrap_or_default()
     }
 
     fn set_handle(
@@ -85,8 +87,8 @@ impl IEditorNode3DGizmoPlugin for BuoyancyGizmos {
         camera: Option<Gd<Camera3D>>,
         at: Vector2,
     ) {
-        if let Some((water, camera)) = water_of(gizmo).zip(camera) {
-            water_handles::drag(water, id, &camera, at);
+        if let Some((node, camera)) = resizable(gizmo).zip(camera) {
+            node.drag(id, &camera, at);
         }
     }
 
@@ -98,8 +100,8 @@ impl IEditorNode3DGizmoPlugin for BuoyancyGizmos {
         restore: Variant,
         cancel: bool,
     ) {
-        if let Some(water) = water_of(gizmo) {
-            water_handles::release(water, id, &restore, cancel);
+        if let Some(node) = resizable(gizmo) {
+            node.release(id, &restore, cancel);
         }
     }
 }
@@ -116,7 +118,7 @@ impl BuoyancyGizmos {
         material.set_transparency(Transparency::ALPHA);
         material.set_flag(Flags::DISABLE_DEPTH_TEST, true);
         material.set_flag(Flags::DISABLE_FOG, true);
-        material.set_render_priority(if color == HULL { 1 } else { 2 });
+        material.set_render_priority(if color.a < 1.0 { 1 } else { 2 });
         self.materials.push((color, material.clone()));
         material
     }
@@ -133,8 +135,8 @@ impl BuoyancyGizmos {
     }
 }
 
-fn water_of(gizmo: Option<Gd<EditorNode3DGizmo>>) -> Option<Gd<BuoyancyWater>> {
-    gizmo?.get_node_3d()?.try_cast().ok()
+fn resizable(gizmo: Option<Gd<EditorNode3DGizmo>>) -> Option<Resizable> {
+    Resizable::of(gizmo?.get_node_3d()?)
 }
 
 fn body_figures(body: &mut BuoyantBody) -> Vec<(Color, PackedVector3Array)> {
@@ -165,20 +167,6 @@ fn body_figures(body: &mut BuoyantBody) -> Vec<(Color, PackedVector3Array)> {
         figures.push((WATERLINE, lines(body, line.into_iter())));
     }
     figures
-}
-
-/// The edges at which the surface bends.
-fn creases(solid: &Solid) -> Vec<Vec3> {
-    let edges = solid.triangles().flat_map(|[a, b, c]| {
-        let normal = (b - a).cross(c - a).normalize_or_zero();
-        [(a, b, normal), (b, c, normal), (c, a, normal)]
-    });
-    let edges: Vec<_> = edges.collect();
-    let bends = |&&(a, b, normal): &&(Vec3, Vec3, Vec3)| {
-        a.to_array() < b.to_array()
-            && edges.iter().any(|other| (other.1, other.0) == (a, b) && other.2.dot(normal) < FLAT)
-    };
-    edges.iter().filter(bends).flat_map(|&(a, b, _)| [a, b]).collect()
 }
 
 fn thruster_figures(thruster: &BoatThruster) -> Vec<(Color, PackedVector3Array)> {

@@ -1,10 +1,11 @@
-//! Additions to the inspectors of a body and a water.
+//! Additions to the inspectors of a body, a compartment and a water.
 
 use godot::classes::text_server::AutowrapMode;
 use godot::classes::{CheckButton, EditorInspectorPlugin, IEditorInspectorPlugin, Label};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
+use super::damage_readout::BuoyancyInternalDamageReadout;
 use super::readout::BuoyancyInternalReadout;
 use crate::world::World;
 
@@ -19,13 +20,19 @@ pub struct BuoyancyInspector {
 #[godot_api]
 impl IEditorInspectorPlugin for BuoyancyInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
-        object.is_some_and(|object| object.is_class("BuoyantBody") || object.is_class("BuoyancyWater"))
+        object.is_some_and(|object| {
+            ["BuoyantBody", "BuoyancyWater", "BoatCompartment"].iter().any(|&class| object.is_class(class))
+        })
     }
 
     fn parse_category(&mut self, object: Option<Gd<Object>>, category: GString) {
         if category == "BuoyancyWater" {
             let switch = wave_preview(&self.base().callable("preview_waves"));
             self.base_mut().add_custom_control(&switch);
+        } else if let Some(compartment) =
+            object.clone().and_then(|object| object.try_cast().ok()).filter(|_| category == "BoatCompartment")
+        {
+            self.base_mut().add_custom_control(&BuoyancyInternalDamageReadout::create(&compartment));
         } else if let Some(body) =
             object.and_then(|object| object.try_cast().ok()).filter(|_| category == "BuoyantBody")
         {

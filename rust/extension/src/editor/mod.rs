@@ -1,8 +1,12 @@
 //! What the addon adds to the editor.
 
 mod actions;
+mod compartment_handles;
+mod damage_readout;
 mod drawing;
+mod flooding_figures;
 mod gizmos;
+mod handles;
 mod inspector;
 mod make_boat;
 mod performance;

@@ -149,10 +149,7 @@ impl BuoyancyInternalReadout {
     fn update(&mut self) {
         let (Some(mut body), Some(parts)) = (self.body(), &mut self.parts) else { return };
         let pose = body.bind_mut().rest_pose(RebuildPolicy::OnceSettled);
-        let (text, color) = verdict(&pose);
-        let color = parts.verdict.get_theme_color_ex(color).theme_type("Editor").done();
-        parts.verdict.set_text(text);
-        parts.verdict.set_self_modulate(color);
+        widgets::show_verdict(&mut parts.verdict, verdict(&pose));
         for (label, text) in parts.figures.iter_mut().zip(figures(&pose)) {
             label.set_text(&text);
         }
@@ -177,7 +174,8 @@ fn verdict(pose: &RestPose) -> (&'static str, &'static str) {
     }
 }
 
-fn figures(pose: &RestPose) -> [String; 5] {
+/// The texts of [`ROWS`].
+pub fn figures(pose: &RestPose) -> [String; 5] {
     let Some(rest) = pose.rest else { return Default::default() };
     let angle = |radians: f32, positive: &str, negative: &str| match radians.to_degrees() {
         degrees if degrees.abs() < 0.05 => "level".to_owned(),

@@ -1,11 +1,12 @@
 //! A water's bounds in the 3D view, and the handles that set them.
 
 use glam::Vec3;
-use godot::classes::{Camera3D, Geometry3D};
+use godot::classes::Camera3D;
 use godot::prelude::*;
 
 use super::actions::Action;
-use super::drawing::rectangle;
+use super::drawing::cuboid;
+use super::handles::pulled_to;
 use crate::engine::convert::ToEngine;
 use crate::nodes::water::BuoyancyWater;
 
@@ -37,23 +38,12 @@ pub fn outline(water: &BuoyancyWater) -> PackedVector3Array {
         return PackedVector3Array::new();
     }
     let [x, z] = [reach.x, reach.z].map(|side| if side > 0.0 { side } else { 1000.0 });
-    let level = |y: f32| rectangle(Vec3::Y * y, Vec3::X * x, Vec3::Z * z);
-    let posts = level(0.0).step_by(2).flat_map(|corner| [corner, corner.with_y(-reach.y)]);
-    level(0.0).chain(level(-reach.y)).chain(posts).map(ToEngine::engine).collect()
+    cuboid((Vec3::new(-x, -reach.y, -z), Vec3::new(x, 0.0, z))).map(ToEngine::engine).collect()
 }
 
 pub fn drag(mut water: Gd<BuoyancyWater>, id: i32, camera: &Camera3D, pointer: Vector2) {
-    const FAR: f32 = 4096.0;
-    let Some(direction) = DIRECTIONS.get(id as usize).map(|direction| direction.engine()) else { return };
-    let (to_local, eye) = (water.get_global_transform().affine_inverse(), camera.project_ray_origin(pointer));
-    let sight = [to_local * eye, to_local * (eye + camera.project_ray_normal(pointer) * FAR)];
-    let nearest = Geometry3D::singleton().get_closest_points_between_segments(
-        Vector3::ZERO,
-        direction * FAR,
-        sight[0],
-        sight[1],
-    );
-    let reach = (nearest[0].length() / STEP).round().max(1.0) * STEP;
+    let Some(&direction) = DIRECTIONS.get(id as usize) else { return };
+    let reach = (pulled_to(&water, Vec3::ZERO, direction, camera, pointer) / STEP).round().max(1.0) * STEP;
     {
         let mut water = water.bind_mut();
         match id {

@@ -42,8 +42,7 @@ pub fn with_number(
 pub fn add_row(table: &mut Gd<GridContainer>, name: &str, tooltip: &str) -> Gd<Label> {
     let (mut title, mut figure) = (Label::new_alloc(), Label::new_alloc());
     title.set_text(name);
-    title.set_tooltip_text(tooltip);
-    title.set_mouse_filter(MouseFilter::PASS);
+    explain(&mut title, tooltip);
     title.set_self_modulate(Color::WHITE.with_alpha(0.75));
     figure.set_name(name);
     figure.set_horizontal_alignment(HorizontalAlignment::RIGHT);
@@ -52,6 +51,19 @@ pub fn add_row(table: &mut Gd<GridContainer>, name: &str, tooltip: &str) -> Gd<L
     table.add_child(&title);
     table.add_child(&figure);
     figure
+}
+
+/// Gives a label a tooltip, which it shows only if it hears the mouse.
+pub fn explain(label: &mut Gd<Label>, tooltip: &str) {
+    label.set_tooltip_text(tooltip);
+    label.set_mouse_filter(MouseFilter::PASS);
+}
+
+/// Takes the text, and the name of its colour in the editor's theme.
+pub fn show_verdict(label: &mut Gd<Label>, (text, color): (&str, &str)) {
+    let color = label.get_theme_color_ex(color).theme_type("Editor").done();
+    label.set_text(text);
+    label.set_self_modulate(color);
 }
 
 /// Says why a button has done nothing to `node`.

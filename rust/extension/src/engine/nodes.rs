@@ -18,6 +18,11 @@ pub fn without_scale(basis: Mat3) -> Mat3 {
     Mat3::from_cols(x, y, x.cross(y))
 }
 
+/// The same for a whole transform.
+pub fn unscaled(Affine3A { matrix3, translation }: Affine3A) -> Affine3A {
+    Affine3A::from_mat3_translation(without_scale(matrix3.into()), translation.into())
+}
+
 /// The scale that remains of a node's global basis once its rotation is taken out. The core works
 /// in metres along the body's axes, so local positions are multiplied by this.
 pub fn scale_of(node: &Node3D) -> Affine3A {

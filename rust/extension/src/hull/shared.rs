@@ -1,8 +1,9 @@
 //! A derived hull, which any number of bodies share.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use buoyancy_core::hull::{Columns, Derived, Hull, HullError, Solid};
+use buoyancy_core::hull::{Derived, Hull, HullError, Solid};
+use buoyancy_core::interior::Enclosure;
 use buoyancy_core::slices;
 use glam::Affine3A;
 
@@ -12,7 +13,8 @@ pub struct SharedHull {
     pub has_inside: bool,
     /// The shape that is seen, if `hull` is blocks that only float like it.
     pub outer_hull: Option<Solid>,
-    columns: OnceLock<Columns>,
+    /// The space within the shape that is seen.
+    pub enclosure: Arc<Enclosure>,
     /// Also keeps what it was placed from in the cache.
     derived: Arc<Derived>,
 }
@@ -22,10 +24,12 @@ pub struct SharedHull {
 pub struct Needs {
     /// It floats by it.
     pub lift: bool,
-    /// It takes its mass, or the shape of its wake, from it.
+    /// It takes its mass, or the shape of its wake or its compartments, from it.
     pub volume: bool,
     /// It keeps water out of it.
     pub inside: bool,
+    /// The surface is drawn around it.
+    pub drawn: bool,
 }
 
 impl SharedHull {
@@ -34,13 +38,17 @@ impl SharedHull {
         placement: &Affine3A,
         is_model: bool,
     ) -> Result<Self, HullError> {
-        let has_inside =
-            derived.outer_hull.as_ref().map_or(derived.solid.is_hollow() || is_model, Solid::is_hollow);
+        let hull = Hull::unprepared(derived.solid.transformed(placement))?;
+        let outer_hull = derived.outer_hull.as_ref().map(|solid| solid.transformed(placement));
+        let looks_hollow =
+            outer_hull.as_ref().map_or(derived.solid.is_hollow() || is_model, Solid::is_hollow);
+        let outside =
+            outer_hull.as_ref().filter(|solid| !solid.vertices().is_empty()).unwrap_or(hull.solid());
         Ok(Self {
-            hull: Arc::new(Hull::unprepared(derived.solid.transformed(placement))?),
-            has_inside,
-            outer_hull: derived.outer_hull.as_ref().map(|solid| solid.transformed(placement)),
-            columns: OnceLock::new(),
+            has_inside: looks_hollow || derived.holds_air,
+            enclosure: Arc::new(Enclosure::new(outside.clone())),
+            hull: Arc::new(hull),
+            outer_hull,
             derived,
         })
     }
@@ -48,10 +56,6 @@ impl SharedHull {
     /// The greatest share by which its displacement may be off.
     pub fn miss(&self) -> f32 {
         self.derived.miss
-    }
-
-    pub fn columns(&self) -> &Columns {
-        self.columns.get_or_init(|| Columns::of(self.outside()))
     }
 
     /// Whether it can serve those needs without first working for milliseconds.
@@ -65,15 +69,11 @@ impl SharedHull {
         }
         if self.lacks_columns(needs) {
             slices::pause().await;
-            _ = self.columns.set(Columns::in_slices(self.outside()).await);
+            self.enclosure.prepare().await;
         }
     }
 
     fn lacks_columns(&self, needs: Needs) -> bool {
-        needs.inside && self.has_inside && self.columns.get().is_none()
-    }
-
-    fn outside(&self) -> &Solid {
-        self.outer_hull.as_ref().unwrap_or(self.hull.solid())
+        needs.drawn && self.has_inside && !self.enclosure.is_prepared()
     }
 }

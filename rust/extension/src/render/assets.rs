@@ -34,6 +34,7 @@ pub struct Assets {
     underside_shader: Slot,
     underwater_shader: Slot,
     spray_shader: Slot,
+    pool_shader: Slot,
     rings: Slot,
     fine_waves: Slot,
     patterns: Slot,
@@ -58,6 +59,13 @@ impl Assets {
     pub(super) fn spray_material(&self) -> Gd<ShaderMaterial> {
         let mut material = material(&self.spray_shader, source!("spray.gdshader").1, 1);
         material.set_shader_parameter("patterns", &self.patterns().to_variant());
+        material
+    }
+
+    pub(super) fn pool_material(&self) -> Gd<ShaderMaterial> {
+        let mut material = material(&self.pool_shader, source!("pool.gdshader").1, -1);
+        material.set_shader_parameter("buoyancy_fine_waves", &self.fine_waves().to_variant());
+        material.set_shader_parameter("buoyancy_patterns", &self.patterns().to_variant());
         material
     }
 

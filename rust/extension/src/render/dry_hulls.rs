@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use buoyancy_core::WaterSample;
 use buoyancy_core::hull::Columns;
+use buoyancy_core::interior::{Enclosure, Interior, PlacedInterior};
 use buoyancy_core::water::Water;
 use glam::{Affine3A, Vec3};
 use godot::classes::image::Format;
@@ -13,18 +15,23 @@ use godot::prelude::*;
 use super::cameras::cameras_of;
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
-use crate::hull::SharedHull;
 
 /// The nearest this many are kept dry. The include's arrays are as long.
 const MAX_HULLS: usize = 16;
+/// The most flooded compartments that the underwater view knows of. Its arrays are as long.
+const MAX_POOLS: usize = 4;
+/// Metres from a camera within which they count. It may yet move in this frame.
+const POOL_MARGIN: f32 = 1.0;
+/// The height that tells the shader that a pool is simply the sea.
+const SEA: f32 = 1e9;
 
 /// The hulls of all bodies that have an inside.
 #[derive(Default)]
 pub struct DryHulls {
-    bodies: BTreeMap<InstanceId, Arc<SharedHull>>,
+    bodies: BTreeMap<InstanceId, Arc<Interior>>,
     /// The columns of one hull in each layer.
     maps: Option<Gd<Texture2DArray>>,
-    layers: [Option<Arc<SharedHull>>; MAX_HULLS],
+    layers: [Option<Arc<Enclosure>>; MAX_HULLS],
     /// For each World3D, as of that frame.
     nearest: BTreeMap<InstanceId, Vec<PlacedHull>>,
     /// The frame, the tick, and whether that tick was running.
@@ -32,13 +39,12 @@ pub struct DryHulls {
 }
 
 struct PlacedHull {
-    shared: Arc<SharedHull>,
-    /// From the world to shares of its bounds.
-    to_shares: Affine3A,
-    /// The ball around it.
-    center: Vec3,
-    radius: f32,
+    body: InstanceId,
+    /// Where it is shown, between two ticks.
+    placed: PlacedInterior,
     layer: usize,
+    /// For each pool that a camera may be in: from the world to ±½ across its box, and its height.
+    viewed_pools: Vec<(Affine3A, f32)>,
 }
 
 /// The hulls of one frame.
@@ -48,13 +54,20 @@ pub struct NearbyHulls {
     rows: Vec<Vector4>,
     layers: Vec<f32>,
     maps: Option<Rid>,
+    pools: Vec<(Affine3A, f32)>,
+}
+
+/// One body's hull in this frame.
+pub struct ShownHull {
+    pub(super) pose: Affine3A,
+    pub(super) alone: NearbyHulls,
 }
 
 impl DryHulls {
-    /// Says which hull a body keeps dry, if any.
-    pub fn set(&mut self, body: InstanceId, hull: Option<&Arc<SharedHull>>) {
-        match hull {
-            Some(hull) => self.bodies.insert(body, Arc::clone(hull)),
+    /// Says what is inside a body's hull, if it has an inside.
+    pub fn set(&mut self, body: InstanceId, interior: Option<&Arc<Interior>>) {
+        match interior.filter(|interior| interior.enclosure.has_columns()) {
+            Some(interior) => self.bodies.insert(body, Arc::clone(interior)),
             None => self.bodies.remove(&body),
         };
         // Nothing may outlive the rendering server.
@@ -66,21 +79,32 @@ impl DryHulls {
     /// Those of the nearest hulls that may reach into `water`, which is that of `node`.
     pub fn on(&mut self, node: &Node3D, water: &Water) -> NearbyHulls {
         let mut nearby = NearbyHulls::default();
-        for hull in self.nearest(node).iter().filter(|hull| water.reaches(hull.center, hull.radius)) {
-            let row = |axis: usize| hull.to_shares.matrix3.row(axis).extend(hull.to_shares.translation[axis]);
-            nearby.rows.extend([0, 1, 2].map(|axis| Vector4::from_array(row(axis).to_array())));
-            nearby.layers.push(hull.layer as f32);
-        }
+        let reaches = |hull: &&PlacedHull| {
+            let (low, high) = hull.placed.interior.enclosure.bounds();
+            water.reaches(hull.placed.pose.transform_point3(low.midpoint(high)), 0.5 * low.distance(high))
+        };
+        self.nearest(node).iter().filter(reaches).for_each(|hull| nearby.add(hull));
         nearby.maps = self.maps.as_ref().map(|maps| maps.get_rid());
         nearby
     }
 
-    /// Whether a point in the world of `node` is inside one of the nearest hulls.
-    pub fn contains(&mut self, node: &Node3D, point: Vec3) -> bool {
-        self.nearest(node).iter().any(|hull| {
-            let columns = hull.shared.columns();
-            columns.contains(columns.origin + columns.size * hull.to_shares.transform_point3(point))
-        })
+    /// The hull of `body`, if it is one of the nearest in the world of `node`.
+    pub fn of_body(&mut self, node: &Node3D, body: InstanceId) -> Option<ShownHull> {
+        let (hull, mut alone) =
+            (self.nearest(node).iter().find(|hull| hull.body == body)?, NearbyHulls::default());
+        alone.add(hull);
+        let pose = hull.placed.pose;
+        alone.maps = self.maps.as_ref().map(|maps| maps.get_rid());
+        Some(ShownHull { pose, alone })
+    }
+
+    /// The water that is shown at a point in the world of `node`, where the sea is as in `sea`.
+    pub fn sample(&mut self, node: &Node3D, point: Vec3, sea: WaterSample) -> WaterSample {
+        let around = self.nearest(node).iter().filter_map(|hull| hull.placed.at(point));
+        let size = |hull: &PlacedInterior| hull.interior.enclosure.diagonal();
+        around
+            .min_by(|a, b| size(a.hull).total_cmp(&size(b.hull)))
+            .map_or(sea, |within| within.sample(point, sea))
     }
 
     /// The visible hulls in the world of `node` that are nearest to any of its cameras. They are found once
@@ -104,38 +128,32 @@ impl DryHulls {
     fn find_nearest(&mut self, node: &Node3D, world: &Gd<World3D>) -> Vec<PlacedHull> {
         let eyes: Vec<Vec3> =
             cameras_of(node).iter().map(|camera| camera.get_global_position().glam()).collect();
-        let shown = |(&id, hull): (&InstanceId, &Arc<SharedHull>)| {
-            let mut body = Gd::<Node3D>::try_from_instance_id(id).ok()?;
+        let shown = |(&id, interior): (&InstanceId, &Arc<Interior>)| {
+            let mut body =
+                Gd::<Node3D>::try_from_instance_id(id).ok().filter(|_| !interior.is_overwhelmed)?;
             let is_shown = body.is_visible_in_tree() && body.get_world_3d().as_ref() == Some(world);
-            let pose = is_shown.then(|| body.get_global_transform_interpolated().glam())?;
+            let pose = is_shown.then(|| nodes::unscaled(body.get_global_transform_interpolated().glam()))?;
             let distances = eyes.iter().map(|eye| eye.distance_squared(pose.translation.into()));
-            Some((distances.fold(f32::MAX, f32::min), pose, Arc::clone(hull)))
+            Some((distances.fold(f32::MAX, f32::min), id, PlacedInterior::new(Arc::clone(interior), pose)))
         };
         let mut hulls: Vec<_> = self.bodies.iter().filter_map(shown).collect();
         hulls.sort_by(|a, b| a.0.total_cmp(&b.0));
         hulls.truncate(MAX_HULLS);
 
-        let place = |(_, pose, shared): &(f32, Affine3A, Arc<SharedHull>)| {
-            let Columns { origin, size, .. } = *shared.columns();
-            let pose = Affine3A::from_mat3_translation(
-                nodes::without_scale(pose.matrix3.into()),
-                pose.translation.into(),
-            );
-            let from_shares = pose * Affine3A::from_translation(origin) * Affine3A::from_scale(size);
-            PlacedHull {
-                to_shares: from_shares.inverse(),
-                center: from_shares.transform_point3(Vec3::splat(0.5)),
-                radius: 0.5 * size.length(),
-                layer: self
-                    .layer_of(shared, |other| hulls.iter().any(|(_, _, shown)| Arc::ptr_eq(shown, other))),
-                shared: Arc::clone(shared),
-            }
+        let is_needed = |other: &Arc<Enclosure>| {
+            hulls.iter().any(|(.., shown)| Arc::ptr_eq(&shown.interior.enclosure, other))
+        };
+        let place = |(_, body, placed): &(f32, InstanceId, PlacedInterior)| PlacedHull {
+            body: *body,
+            layer: self.layer_of(&placed.interior.enclosure, is_needed),
+            viewed_pools: viewed_pools(placed, &eyes),
+            placed: placed.clone(),
         };
         hulls.iter().map(place).collect()
     }
 
     /// The layer that holds `hull`. If none does, it takes one that is empty or not `needed`.
-    fn layer_of(&mut self, hull: &Arc<SharedHull>, needed: impl Fn(&Arc<SharedHull>) -> bool) -> usize {
+    fn layer_of(&mut self, hull: &Arc<Enclosure>, needed: impl Fn(&Arc<Enclosure>) -> bool) -> usize {
         if let Some(layer) =
             self.layers.iter().position(|held| held.as_ref().is_some_and(|held| Arc::ptr_eq(held, hull)))
         {
@@ -144,8 +162,8 @@ impl DryHulls {
         let empty = self.layers.iter().position(Option::is_none);
         let layer =
             empty.or_else(|| self.layers.iter().flatten().position(|held| !needed(held))).unwrap_or(0);
-        let bytes: PackedByteArray =
-            hull.columns().cells.iter().flatten().flat_map(|y| y.to_le_bytes()).collect();
+        let cells = hull.columns().map_or(&[][..], |columns| &columns.cells);
+        let bytes: PackedByteArray = cells.iter().flatten().flat_map(|y| y.to_le_bytes()).collect();
         let side = Columns::SIDE as i32;
         if let Some(mut image) = Image::create_from_data(side, side, false, Format::RGF, &bytes) {
             image.convert(Format::RGH);
@@ -161,7 +179,40 @@ impl DryHulls {
     }
 }
 
+/// Those of a hull's pools that any of the `eyes` is in or near.
+fn viewed_pools(hull: &PlacedInterior, eyes: &[Vec3]) -> Vec<(Affine3A, f32)> {
+    let to_hull = || Affine3A::from_translation(Vec3::splat(-0.5)) * to_shares(hull);
+    let is_viewed = |to_box: &Affine3A| {
+        let reach = Vec3::from([0, 1, 2].map(|axis| 0.5 + POOL_MARGIN * to_box.matrix3.row(axis).length()));
+        eyes.iter().any(|&eye| to_box.transform_point3(eye).abs().cmple(reach).all())
+    };
+    let pools = hull.interior.pools().iter().filter(|_| is_viewed(&to_hull())).map(|pool| {
+        let to_box = pool.to_box.map_or_else(to_hull, |to_box| to_box * hull.pose.inverse());
+        (to_box, if pool.is_sea { SEA } else { hull.height_of(pool) })
+    });
+    pools.filter(|(to_box, _)| is_viewed(to_box)).collect()
+}
+
+/// From the world to shares of a hull's bounds.
+fn to_shares(hull: &PlacedInterior) -> Affine3A {
+    let (low, high) = hull.interior.enclosure.bounds();
+    (hull.pose * Affine3A::from_translation(low) * Affine3A::from_scale(high - low)).inverse()
+}
+
+/// As a shader takes a transform: each, times (x, y, z, 1), gives one coordinate.
+pub(super) fn rows_of(transform: &Affine3A) -> [Vector4; 3] {
+    [0, 1, 2].map(|axis| {
+        Vector4::from_array(transform.matrix3.row(axis).extend(transform.translation[axis]).to_array())
+    })
+}
+
 impl NearbyHulls {
+    fn add(&mut self, hull: &PlacedHull) {
+        self.rows.extend(rows_of(&to_shares(&hull.placed)));
+        self.layers.push(hull.layer as f32);
+        self.pools.extend(hull.viewed_pools.iter().take(MAX_POOLS - self.pools.len()));
+    }
+
     pub fn feed(&self, material: Rid) {
         let mut server = RenderingServer::singleton();
         let (mut rows, mut layers) =
@@ -176,5 +227,18 @@ impl NearbyHulls {
             "buoyancy_hull_maps",
             &self.maps.map(|rid| rid.to_variant()).unwrap_or_default(),
         );
+    }
+
+    /// Sets the uniforms that only `underwater.gdshader` has.
+    pub(super) fn feed_pools(&self, material: Rid) {
+        let mut server = RenderingServer::singleton();
+        let mut rows: PackedVector4Array =
+            self.pools.iter().flat_map(|(to_box, _)| rows_of(to_box)).collect();
+        let mut heights: PackedFloat32Array = self.pools.iter().map(|&(_, height)| height).collect();
+        rows.resize(3 * MAX_POOLS);
+        heights.resize(MAX_POOLS);
+        server.material_set_param(material, "pool_count", &(self.pools.len() as i64).to_variant());
+        server.material_set_param(material, "pool_rows", &rows.to_variant());
+        server.material_set_param(material, "pool_heights", &heights.to_variant());
     }
 }

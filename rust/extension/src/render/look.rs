@@ -27,6 +27,17 @@ pub struct Style {
     pub underwater_view: bool,
 }
 
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            color: DEFAULT_COLOR,
+            clarity: CLARITY.default as f32,
+            foam: FOAM.default as f32,
+            underwater_view: false,
+        }
+    }
+}
+
 pub struct Look {
     pub water: Water,
     /// Its wakes and ripples, relative to its centre.

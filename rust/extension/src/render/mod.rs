@@ -1,4 +1,4 @@
-//! Draws the water's surface, the view from below it, and spray.
+//! Draws the water's surface, the view from below it, spray, and the water in compartments.
 //!
 //! It talks to the rendering server directly. A child node or a material's parameters would end
 //! up in the user's scene file.
@@ -8,6 +8,7 @@ mod cameras;
 mod dry_hulls;
 mod instance;
 mod look;
+mod pool;
 mod spray;
 mod surface;
 mod surface_mesh;
@@ -18,6 +19,7 @@ pub use assets::Assets;
 pub use cameras::cameras_of;
 pub use dry_hulls::{DryHulls, NearbyHulls};
 pub use look::{CLARITY, DEFAULT_COLOR, FOAM, Look, Style};
+pub use pool::PoolView;
 pub use spray::SprayView;
 pub use surface::Surface;
 pub use uniforms::Uniforms;

@@ -48,6 +48,7 @@ impl UnderwaterView {
         self.underside
             .1
             .set_shader_parameter("highest_crest", &(look.half_size().y + LENS_REACH).to_variant());
+        look.hulls.feed_pools(self.haze.1.get_rid());
         for (_, material) in [&self.haze, &self.underside] {
             uniforms.feed(material.get_rid(), look, Some(assets));
         }

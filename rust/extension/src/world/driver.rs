@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use buoyancy_core::Body;
 use buoyancy_core::drag::Damping;
-use buoyancy_core::hull::Hull;
 use buoyancy_core::sim::{Drive, LiftModel, Situation, Step, Vessel, Workspace};
 use buoyancy_core::water::Ripple;
 use glam::{Affine3A, Mat3, Vec3};
@@ -12,14 +11,17 @@ use godot::classes::{PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::disturbing::Disturbance;
+use super::flooding::HullState;
 use super::handle::{BodyKind, Handle};
 use super::parts::PartList;
 use super::reader::Reader;
 use super::steps::StepWatch;
+use super::stowage::Stowage;
 use super::tick::Tick;
 use super::water_link::WaterLink;
 use super::writer::{Mode, Writer};
 use super::{MAX_USUAL_MOVE, World};
+use crate::hull::HullKeeper;
 use crate::problems::Problems;
 
 /// Seconds for which a body that has left the water is still kept awake, once it has stopped rising.
@@ -35,6 +37,7 @@ pub struct Driver {
     reader: Reader,
     writer: Writer,
     parts: PartList,
+    stowage: Stowage,
     steps: StepWatch,
     last_origin: Option<Vec3>,
     /// Seconds since the body was last wet or rising.
@@ -52,21 +55,18 @@ impl Driver {
     pub fn tick(&mut self, world: &World, tick: Tick, problems: &mut Problems) -> Option<Step> {
         // Read the body, and where its parts are.
         let basis = self.read_pose(world, tick)?;
-        let Reader { body, origin, .. } = &self.reader;
-        self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
-        if self.parts.may_have_moved(&world.parts, self.handle.id(), tick) {
-            self.parts.place(basis, body.rotation, *origin, &mut self.vessel);
-        }
+        self.read_parts(world, tick, basis);
 
-        // Sample the water at the points of the lift model and of every part.
+        // Sample the water at the points of the lift model and of every part. Inside a hull, it is the water in there.
         let mut work = world.workspace.take().unwrap_or_default();
-        self.vessel.place_probes(body, *origin, &mut work);
+        self.vessel.place_probes(&self.reader.body, self.reader.origin, &mut work);
         let query = work.query();
         self.radius = query.0.extent.radius;
         self.water.sample(&world.waters, tick, query, true, problems);
         if self.water.is_scripted() && !self.handle.node.is_inside_tree() {
             return None;
         }
+        self.stowage.replace_sea(world, tick, &self.handle, &self.vessel, &self.reader.body, &mut work);
 
         // Add up all loads, and solve them together.
         let situation = self.read_situation(&work, tick.dt as f32);
@@ -75,9 +75,14 @@ impl Driver {
         // Apply their sum, once.
         self.apply(&step, &situation, tick);
 
-        // Disturb the water.
+        // Tell others of the water aboard, and disturb the sea.
+        self.stowage.finish(world, self.handle.id(), &self.vessel, &self.reader.body, &step, &mut work);
+        if let Some(flooding) = &self.parts.flooding {
+            let water = || self.water.node_under(&world.waters, tick, self.reader.origin);
+            flooding.write(&self.vessel, || world.can_draw().then(water).flatten());
+        }
         let fall = self.fall(&step);
-        if fall.is_some() || self.parts.wake().is_some() {
+        if (fall.is_some() || self.parts.wake().is_some()) && !self.stowage.is_stowed() {
             let contact = self.vessel.contact(&self.reader.body, &situation, &work);
             let disturbance = Disturbance::of(world, self.handle.id(), self.parts.wake(), &contact, fall);
             disturbance.apply(world, tick, &self.water, self.reader.origin, problems);
@@ -100,6 +105,7 @@ impl Driver {
             reader: Reader::new(&handle),
             writer: Writer::default(),
             parts: PartList::default(),
+            stowage: Stowage::default(),
             steps: StepWatch::new(world, &handle.node),
             last_origin: None,
             fall_time: 0.0,
@@ -158,12 +164,17 @@ impl Driver {
         (!self.reader.knows_inertia && !self.handle.is_frozen())
             || !self.reader.has_same_mass(&self.handle)
             || self.reader.has_stale_locks(&self.handle)
+            || (self.has_lift()
+                && !self.is_guest
+                && self.parts.flooding.as_ref().is_some_and(|link| link.needs_hull()))
             || (checks_inertia && !self.reader.has_same_inertia(&self.handle))
     }
 
     /// A quick look at what else can change without telling.
     pub fn looks_unchanged(&self) -> bool {
+        // While it carries water, the server's inertia is not its own.
         self.reader.looks_unchanged(&self.handle)
+            && (self.writer.is_carrying() || self.reader.has_same_inertia(&self.handle))
     }
 
     /// Reads the body's mass, inertia and gravity again, and returns whether any has changed.
@@ -195,11 +206,23 @@ impl Driver {
         &self.reader.body
     }
 
-    /// Tells its wake, if it has one, the shape of a body that floats on floaters.
-    pub fn set_wake_shape(&mut self, world: &World, shape: Option<Arc<Hull>>) {
+    /// Gives its wake and its compartments the body's hull, which they need even if it floats on floaters.
+    pub fn set_shape(&mut self, world: &World, keeper: &HullKeeper) {
         self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
+        self.stowage.refresh(world, self.handle.id());
+        let hull = || keeper.hull().map(|shared| Arc::clone(&shared.hull));
         if let Some(wake) = self.parts.wake() {
-            wake.lock().part.shape = shape;
+            wake.lock().part.shape = hull();
+        }
+        if let Some(flooding) = &mut self.parts.flooding {
+            let is_missing =
+                keeper.has_failed() || keeper.last_seen().is_some_and(|seen| seen.source.is_err());
+            flooding.set_hull(
+                hull().map_or(
+                    if is_missing { HullState::Missing } else { HullState::Expected },
+                    HullState::Ready,
+                ),
+            );
         }
     }
 
@@ -246,7 +269,7 @@ impl Driver {
     }
 
     pub fn has_parts(&self) -> bool {
-        !self.parts.is_empty()
+        self.parts.has_loads()
     }
 
     /// Whether nothing moves the body, and it has no parts that could.
@@ -279,6 +302,7 @@ impl Driver {
         let moved = self.last_origin.replace(origin).map(|last| origin - last);
         if has_swung || moved.is_none_or(|moved| moved.length() > MAX_USUAL_MOVE) {
             world.sudden_move_frame.set(tick.frame);
+            world.interiors.look_again(tick.frame);
         }
         if moved.is_some_and(|moved| moved.y > RISING_SPEED * tick.dt as f32) {
             self.fall_time = 0.0;
@@ -286,13 +310,36 @@ impl Driver {
         Some(basis)
     }
 
+    /// `basis` is the body's, with its scale.
+    fn read_parts(&mut self, world: &World, tick: Tick, basis: Mat3) {
+        let Self { parts, vessel, reader, stowage, handle, .. } = self;
+        let id = handle.id();
+        parts.refit(&world.parts, id, vessel);
+        if parts.may_have_moved(&world.parts, id, tick) {
+            parts.place(basis, reader.body.rotation, reader.origin, vessel);
+        }
+        if let Some(link) = &mut parts.flooding {
+            link.read(vessel);
+        }
+        if let Some(flooding) = vessel.flooding_mut().filter(|_| stowage.has_pools()) {
+            for (index, volume) in world.interiors.take_displaced(id) {
+                flooding
+                    .compartments_mut()
+                    .get_mut(index)
+                    .into_iter()
+                    .for_each(|each| each.displaced = volume);
+            }
+        }
+    }
+
     /// Reads what else this tick's step needs, and no more.
     fn read_situation(&mut self, work: &Workspace, dt: f32) -> Situation {
-        let Self { vessel, handle, reader, writer, .. } = self;
+        let Self { vessel, handle, reader, writer, stowage, .. } = self;
         let mut situation = Situation { dt, is_held: handle.is_frozen(), may_sleep: false };
         if vessel.is_checking_rest(&reader.body, work, dt) {
             reader.read_server_motion(handle);
-            situation.may_sleep = reader.may_sleep(handle);
+            // Nothing would wake it when the ship's water moves.
+            situation.may_sleep = reader.may_sleep(handle) && !stowage.is_in_pool();
             let is_disturbed = match writer.mode() {
                 Mode::Resting(share) => !reader.had_gravity(handle, share),
                 Mode::Asleep => !reader.is_asleep(handle),

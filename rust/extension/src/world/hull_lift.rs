@@ -13,7 +13,7 @@ use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 use crate::hull::{HullKeeper, Needs};
 
-pub const LIFT: Needs = Needs { lift: true, volume: false, inside: false };
+pub const LIFT: Needs = Needs { lift: true, volume: false, inside: false, drawn: false };
 /// The share of the box around it that a boat or a raft fills, for want of a hull.
 pub const USUAL_FULLNESS: f32 = 0.6;
 

@@ -1,13 +1,16 @@
 //! All the state that nodes share, and the tick that joins a vessel to a body. That is in [`driver`].
 //!
-//! One static holds it all. Any thread may use [`hulls`]. The [`World`] belongs to the main thread,
+//! One static holds it all. Any thread may use [`hulls`] and [`water_inside`]. The [`World`] belongs to the main thread,
 //! and other threads hand their work over with [`World::run`].
 
+mod compartments;
 mod disturbing;
 mod driver;
 mod floating;
+mod flooding;
 mod handle;
 mod hull_lift;
+mod interiors;
 mod load;
 mod parts;
 pub mod rays;
@@ -17,6 +20,7 @@ mod scripted_water;
 mod sleeping;
 pub mod static_parts;
 mod steps;
+mod stowage;
 mod tick;
 mod vehicles;
 mod water_link;
@@ -33,8 +37,10 @@ use godot::classes::{DisplayServer, RigidBody3D};
 use godot::prelude::*;
 use send_wrapper::SendWrapper;
 
+pub use compartments::{CompartmentSlot, Cut, Fault, LeakSlot, is_same_place};
 pub use driver::Driver;
 pub use hull_lift::{Guess, HullLift, USUAL_FULLNESS};
+pub use interiors::water_inside;
 pub use load::{Load, Standing};
 pub use parts::{Fitting, SharedPart};
 pub use scripted_water::WaterMethods;
@@ -49,7 +55,8 @@ use crate::engine::settings::wave_gravity;
 use crate::hull::{HullCache, HullQueue};
 use crate::render::{Assets, DryHulls};
 use floating::FloatingBodies;
-use parts::PartRegistry;
+use interiors::{Interiors, SharedIndex};
+use parts::{PartRegistry, Role};
 use scene::SceneWatch;
 use sleeping::SleepingSet;
 use steps::StepCounters;
@@ -60,6 +67,7 @@ pub const MAX_USUAL_MOVE: f32 = 0.25;
 
 struct Shared {
     hulls: Arc<HullCache>,
+    interiors: Arc<SharedIndex>,
     world: SendWrapper<World>,
 }
 
@@ -69,7 +77,8 @@ static SHARED: OnceLock<Shared> = OnceLock::new();
 pub fn start() {
     SHARED.get_or_init(|| {
         let world = World::default();
-        Shared { hulls: Arc::clone(&world.hull_queue.cache), world: SendWrapper::new(world) }
+        let (hulls, interiors) = (Arc::clone(&world.hull_queue.cache), Arc::clone(&world.interiors.shared));
+        Shared { hulls, interiors, world: SendWrapper::new(world) }
     });
 }
 
@@ -79,6 +88,7 @@ pub fn end() {
         world.hull_queue.clear();
         world.waters.clear();
         world.dry_hulls.take();
+        world.interiors.clear();
         world.parts.clear();
         world.plain_bodies.take();
         world.floating.take();
@@ -93,6 +103,10 @@ pub fn hulls() -> &'static HullCache {
     &SHARED.get().expect("no class exists before the library has started").hulls
 }
 
+fn shared_index() -> &'static SharedIndex {
+    &SHARED.get().expect("no class exists before the library has started").interiors
+}
+
 /// Whether this thread may read the node's place in the scene. Godot keeps the tree to the main thread.
 pub fn can_read(node: &Node) -> bool {
     World::get().is_some() || !node.is_inside_tree()
@@ -104,6 +118,7 @@ pub struct World {
     pub clock: Clock,
     pub waters: WaterRegistry,
     pub hull_queue: HullQueue,
+    pub interiors: Interiors,
     pub dry_hulls: RefCell<DryHulls>,
     pub assets: Assets,
     /// Whether the editor shows the waves moving.
@@ -154,7 +169,12 @@ impl World {
 
     /// Whether a `BoatWake` acts on `body`.
     pub fn has_wake(&self, body: InstanceId) -> bool {
-        self.parts.has_wake(body)
+        self.parts.has(body, |role| matches!(role, Role::Wake(_)))
+    }
+
+    /// Whether a `BoatCompartment` does.
+    pub fn has_compartments(&self, body: InstanceId) -> bool {
+        self.parts.has(body, |role| matches!(role, Role::Compartment(_)))
     }
 
     /// True once, since the cause is the same for every body.
@@ -184,6 +204,7 @@ impl World {
     }
 
     pub fn detach(&self, body: InstanceId, owner: InstanceId) {
+        self.resume_ticks(body);
         if self.parts.remove(body, owner) == 0 {
             self.plain_bodies.borrow_mut().remove(&body);
         }
@@ -192,6 +213,9 @@ impl World {
     /// Makes `body` read its parts' places on its next tick.
     pub fn note_part_moved(&self, body: InstanceId) {
         self.parts.note_move(body);
+        if self.has_compartments(body) {
+            self.resume_ticks(body);
+        }
     }
 
     /// Steps the parts of a body that is no BuoyantBody. Only the first call in a tick does anything.

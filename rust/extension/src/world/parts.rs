@@ -15,6 +15,8 @@ use buoyancy_core::sim::Vessel;
 use glam::{Affine3A, Mat3, Vec3};
 use godot::prelude::*;
 
+use super::compartments::{CompartmentSlot, LeakSlot};
+use super::flooding::FloodLink;
 use super::tick::Tick;
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
@@ -81,18 +83,40 @@ pub struct Fitting {
     /// The part's node and those above it, short of the body. They must be detached before any of
     /// them leaves the tree.
     chain: Box<[Gd<Node3D>]>,
-    /// Called with the part's owner when the body's mass has changed.
-    on_new_mass: fn(InstanceId),
-    /// The same part, if it is one that disturbs the water.
-    wake: Option<SharedPart<WakeMaker>>,
+    /// Has the part's owner look for what is wrong with it, as when the body's mass has changed.
+    on_change: fn(InstanceId),
+    pub(super) role: Role,
+}
+
+/// What a part is, with the same part as its own type if a tick needs that.
+#[derive(Clone)]
+pub(super) enum Role {
+    Load,
+    Wake(SharedPart<WakeMaker>),
+    Compartment(SharedPart<CompartmentSlot>),
+    Leak(SharedPart<LeakSlot>),
+}
+
+impl Role {
+    fn of(part: &dyn Any) -> Self {
+        let wake = part.downcast_ref().cloned().map(Self::Wake);
+        let compartment = || part.downcast_ref().cloned().map(Self::Compartment);
+        let leak = || part.downcast_ref().cloned().map(Self::Leak);
+        wake.or_else(compartment).or_else(leak).unwrap_or(Self::Load)
+    }
+
+    /// Whether it is one of the vessel's flooding, and not of its parts.
+    fn floods(&self) -> bool {
+        matches!(self, Self::Compartment(_) | Self::Leak(_))
+    }
 }
 
 impl Fitting {
     /// A part whose own space is the body's, in metres.
     pub fn new<P: Part>(part: &SharedPart<P>) -> Self {
-        let wake = (part as &dyn Any).downcast_ref().cloned();
+        let role = Role::of(part);
         let part: Arc<Mutex<PartSlot<P>>> = Arc::clone(&part.0);
-        Self { part: SharedPart(part), chain: Box::default(), on_new_mass: |_| {}, wake }
+        Self { part: SharedPart(part), chain: Box::default(), on_change: |_| {}, role }
     }
 
     /// A part that moves with a node inside the body.
@@ -100,23 +124,34 @@ impl Fitting {
         part: &SharedPart<P>,
         node: Gd<Node3D>,
         body: InstanceId,
-        on_new_mass: fn(InstanceId),
+        on_change: fn(InstanceId),
     ) -> Self {
         let lineage = std::iter::successors(Some(node), |node| node.get_parent_node_3d());
         Self {
             chain: lineage.take_while(|node| node.instance_id() != body).collect(),
-            on_new_mass,
+            on_change,
             ..Self::new(part)
         }
     }
 
-    /// Whether its node hears of every move within the body. It is not told when a node between
-    /// them moves, or when the body moves away from under a top-level node.
-    fn is_notified_of_moves(&self) -> bool {
-        self.chain.len() <= 1 && !self.chain.iter().any(|node| node.is_set_as_top_level())
+    /// The part's node and those above it, short of the body.
+    pub(super) fn nodes(&self) -> &[Gd<Node3D>] {
+        &self.chain
     }
 
-    /// In metres along the body's axes. `pose` is the body's without its scale, and `scale` is that.
+    pub(super) fn check_again(&self, owner: InstanceId) {
+        (self.on_change)(owner);
+    }
+
+    /// Whether the body hears of every move of the part within it. It is not told when a node between them moves,
+    /// unless that is one of its parts too, or when it moves away from under a top-level node.
+    fn is_notified_of_moves(&self, all: &Fittings) -> bool {
+        self.chain
+            .iter()
+            .all(|node| all.contains_key(&node.instance_id_unchecked()) && !node.is_set_as_top_level())
+    }
+
+    /// In metres along the body's axes, and with the part's own scale. `pose` is the body's without its scale, and `scale` is that.
     fn placement(&self, pose: &Affine3A, scale: Mat3) -> Option<Affine3A> {
         let mut placement = Affine3A::IDENTITY;
         let mut outermost = Affine3A::from_mat3(scale);
@@ -127,9 +162,7 @@ impl Fitting {
                 break;
             }
         }
-        let Affine3A { matrix3, translation } = outermost * placement;
-        let placement =
-            Affine3A::from_mat3_translation(nodes::without_scale(matrix3.into()), translation.into());
+        let placement = outermost * placement;
         (!self.chain.is_empty() && placement.is_finite()).then_some(placement)
     }
 }
@@ -138,7 +171,7 @@ impl Fitting {
 type Fittings = Rc<BTreeMap<InstanceId, Fitting>>;
 
 fn wake_among(fittings: &Fittings) -> Option<&SharedPart<WakeMaker>> {
-    fittings.values().find_map(|fitting| fitting.wake.as_ref())
+    fittings.values().find_map(|fitting| if let Role::Wake(wake) = &fitting.role { Some(wake) } else { None })
 }
 
 #[derive(Default)]
@@ -172,8 +205,11 @@ impl PartRegistry {
         left
     }
 
-    pub fn has_wake(&self, body: InstanceId) -> bool {
-        self.by_body.borrow().get(&body).is_some_and(|fittings| wake_among(fittings).is_some())
+    pub fn has(&self, body: InstanceId, is_wanted: fn(&Role) -> bool) -> bool {
+        self.by_body
+            .borrow()
+            .get(&body)
+            .is_some_and(|fittings| fittings.values().any(|fitting| is_wanted(&fitting.role)))
     }
 
     pub fn note_move(&self, body: InstanceId) {
@@ -199,11 +235,14 @@ pub(super) struct PartList {
     revision: u64,
     /// Whether the parts are where their nodes are, and any move would be told.
     is_placed: bool,
+    /// Whether any of them is stepped as a part.
+    has_loads: bool,
+    pub flooding: Option<Box<FloodLink>>,
 }
 
 impl PartList {
-    pub fn is_empty(&self) -> bool {
-        self.fittings.is_none()
+    pub fn has_loads(&self) -> bool {
+        self.has_loads
     }
 
     /// The first, if there are several.
@@ -220,8 +259,17 @@ impl PartList {
         if fittings.as_ref().map(Rc::as_ptr) != self.fittings.as_ref().map(Rc::as_ptr) {
             (self.fittings, self.is_placed) = (fittings, false);
             vessel.clear_parts();
-            for fitting in self.fittings.iter().flat_map(|fittings| fittings.values()) {
+            let all = || self.fittings.iter().flat_map(|fittings| fittings.iter());
+            self.has_loads = false;
+            for (_, fitting) in all().filter(|(_, fitting)| !fitting.role.floods()) {
                 vessel.add_part(Box::new(fitting.part.clone()), Affine3A::IDENTITY);
+                self.has_loads = true;
+            }
+            let mut flooding = all().filter(|(_, fitting)| fitting.role.floods()).peekable();
+            if flooding.peek().is_some() {
+                self.flooding.get_or_insert_default().refit(flooding);
+            } else if self.flooding.take().is_some() {
+                vessel.set_flooding(None);
             }
         }
     }
@@ -229,24 +277,29 @@ impl PartList {
     /// Whether the nodes' places must be read in this tick.
     pub fn may_have_moved(&self, registry: &PartRegistry, body: InstanceId, tick: Tick) -> bool {
         // A refresh catches a change of the body's scale.
-        !self.is_empty() && (registry.take_move(body) || !self.is_placed || tick.is_refresh_for(body))
+        self.fittings.is_some() && (registry.take_move(body) || !self.is_placed || tick.is_refresh_for(body))
     }
 
     /// Moves each part to where its node is, in a body with that basis, rotation and origin.
     pub fn place(&mut self, basis: Mat3, rotation: Mat3, origin: Vec3, vessel: &mut Vessel) {
         let Some(fittings) = &self.fittings else { return };
         let (pose, scale) = (Affine3A::from_mat3_translation(rotation, origin), rotation.transpose() * basis);
-        for (index, fitting) in fittings.values().enumerate() {
-            if let Some(placement) = fitting.placement(&pose, scale) {
-                vessel.place_part(index, placement);
-            }
+        let placed = |floods: bool| {
+            let fittings = fittings.values().filter(move |fitting| fitting.role.floods() == floods);
+            fittings
+                .enumerate()
+                .filter_map(|(index, fitting)| Some((index, fitting.placement(&pose, scale)?)))
+        };
+        placed(false).for_each(|(index, placement)| vessel.place_part(index, nodes::unscaled(placement)));
+        if let Some(flooding) = &mut self.flooding {
+            placed(true).for_each(|(index, placement)| flooding.place(index, placement));
         }
-        self.is_placed = fittings.values().all(Fitting::is_notified_of_moves);
+        self.is_placed = fittings.values().all(|fitting| fitting.is_notified_of_moves(fittings));
     }
 
     pub fn notify_of_new_mass(&self) {
         for (&owner, fitting) in self.fittings.iter().flat_map(|fittings| fittings.iter()) {
-            (fitting.on_new_mass)(owner);
+            fitting.check_again(owner);
         }
     }
 }

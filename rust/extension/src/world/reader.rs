@@ -160,12 +160,11 @@ impl Reader {
         handle.node.get_global_position().glam() == self.origin
     }
 
-    /// Whether a refresh would find nothing new, for a third of the calls.
+    /// Whether a refresh would find the same gravity and centre of mass, for a third of the calls.
     pub fn looks_unchanged(&self, handle: &Handle) -> bool {
         let Some((known, state)) = self.at_refresh.as_ref().zip(handle.state.as_ref()) else { return false };
         (!self.has_stepped || known.gravity == state.get_total_gravity())
             && self.is_same_point(known.center_of_mass, state.get_center_of_mass_local().glam())
-            && self.has_same_inertia(handle)
     }
 
     /// Reads what seldom changes, and returns whether any of it has. While the body `is_carrying`

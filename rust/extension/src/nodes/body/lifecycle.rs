@@ -78,7 +78,7 @@ impl BuoyantBody {
 
     pub(super) fn stop(&mut self, world: &World) {
         let id = self.base().instance_id();
-        world.dry_hulls.borrow_mut().set(id, None);
+        world.set_enclosure(&self.to_gd().upcast(), None);
         world.resume_ticks(id);
         self.shape.keeper.cancel();
         self.simulation.take().into_iter().for_each(Simulation::end);

@@ -262,6 +262,12 @@ impl BuoyantBody {
     #[signal]
     fn righted();
 
+    /// Emitted when the body has been wholly under water for 2 seconds, and is too heavy to come up, with the water
+    /// in its [BoatCompartment]s. A submarine's ballast does not count. It is not emitted again until the body has
+    /// been light enough to float.
+    #[signal]
+    fn sank();
+
     /// Returns `true` if any part of the body was under water on the last physics tick.
     #[func]
     pub fn is_in_water(&self) -> bool {
@@ -403,15 +409,6 @@ impl BuoyantBody {
     pub fn wet_damping(&self) -> f32 {
         let settings = self.settings();
         settings.damping(&settings.drag(&mut Problems::default()), true).linear
-    }
-
-    /// Whether a point of the world lies in the dry inside of the hull. `None` until that is known.
-    pub fn keeps_dry(&mut self, point: Vec3) -> Option<bool> {
-        let is_dry = self.shape.keeps_dry(&self.to_gd(), point);
-        if is_dry.is_none() {
-            self.edit(|_| {});
-        }
-        is_dry
     }
 
     /// For a body that is given a new pose and motion from outside.

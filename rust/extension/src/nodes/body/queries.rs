@@ -63,7 +63,7 @@ impl BuoyantBody {
     }
 
     /// Returns how the body will lie on still water if it is let go as it is now turned. Nothing is
-    /// simulated, and it works with either lift model. The keys are:
+    /// simulated, and it works with either lift model. The water that is now in its compartments counts. The keys are:
     ///
     /// - `floats`: `false` if it sinks. Only the next two keys are then present.
     /// - `spare_load`: the kilograms that it can carry before it sinks.
@@ -99,6 +99,13 @@ impl BuoyantBody {
             pose.set("transform", self.rest_transform(&waterline));
         }
         pose
+    }
+}
+
+impl BuoyantBody {
+    /// Its hull, whichever lift model is in use. The body reports what is wrong with that itself.
+    pub fn hull(&mut self, policy: RebuildPolicy) -> Option<Arc<SharedHull>> {
+        self.shape.update(&self.settings(), policy, &mut Problems::default())
     }
 }
 

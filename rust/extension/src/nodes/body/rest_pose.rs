@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use buoyancy_core::floaters::{Floaters, LiftSettings};
+use buoyancy_core::flooding::{Amount, Flooded, MAX_COMPARTMENTS, Space};
 use buoyancy_core::sim::LiftModel;
-use buoyancy_core::statics::{Floating, Waterline};
+use buoyancy_core::statics::{Buoyancy, Floating, Waterline};
 use buoyancy_core::water::DENSITY;
 use buoyancy_core::{Body, Inertia};
 use glam::{Mat3, Quat, Vec3};
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use super::settings::Settings;
@@ -16,6 +18,7 @@ use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes;
 use crate::engine::settings::default_gravity;
 use crate::hull::{RebuildPolicy, SharedHull, mass_center};
+use crate::nodes::parts::BoatCompartment;
 use crate::problems::Problems;
 
 /// Radians from its placed pose beyond which a body has capsized. A cube that rightly settles on
@@ -34,6 +37,8 @@ pub struct RestPoseInputs {
     pub density: f32,
     /// The world's up as the body is placed now.
     pub up: Vec3,
+    /// The compartments that have water.
+    pub water: Vec<(Arc<Space>, Amount)>,
 }
 
 #[derive(Clone)]
@@ -79,6 +84,17 @@ pub fn rest_transform(settings: &Settings, waterline: &Waterline) -> Transform3D
     transform
 }
 
+fn water_aboard(body: &Gd<RigidBody3D>, shared: &SharedHull) -> Vec<(Arc<Space>, Amount)> {
+    let water = |compartment: &Gd<BoatCompartment>| {
+        let compartment = compartment.bind();
+        let volume = Some(compartment.get_water_volume() as f32).filter(|&volume| volume > 0.0)?;
+        let space = compartment.cut_to(&shared.hull, body)?.space?;
+        let amount = Amount::Volume(volume.min(space.capacity()));
+        Some((space, amount))
+    };
+    BoatCompartment::all_of(body).iter().take(MAX_COMPARTMENTS).filter_map(water).collect()
+}
+
 fn present_transform(node: &Node3D) -> Transform3D {
     if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
 }
@@ -88,7 +104,10 @@ impl PartialEq for RestPoseInputs {
         let numbers = |p: &Self| {
             (p.hull.as_ref().map(Arc::as_ptr), p.mass, p.center_of_mass, p.gravity, p.density, p.up)
         };
-        numbers(self) == numbers(other) && self.floaters == other.floaters
+        let address = |(space, amount): &(Arc<Space>, Amount)| (Arc::as_ptr(space), *amount);
+        numbers(self) == numbers(other)
+            && self.floaters == other.floaters
+            && self.water.iter().map(address).eq(other.water.iter().map(address))
     }
 }
 
@@ -112,8 +131,10 @@ impl RestPoseInputs {
         let mut ignored = Problems::default();
         shape.refresh(settings, policy, &mut ignored);
         let (node, water) = (&settings.node, settings.water.still_water(&settings.node.clone().upcast()));
+        let hull = shape.update(settings, policy, &mut ignored);
         Self {
-            hull: shape.update(settings, policy, &mut ignored),
+            water: hull.as_ref().map(|shared| water_aboard(node, shared)).unwrap_or_default(),
+            hull,
             floaters: settings.floaters(&mut ignored),
             mass: node.get_mass(),
             center_of_mass: mass_center::predict(node),
@@ -129,21 +150,32 @@ impl RestPoseInputs {
 
     /// The newtons that the body gets when it is held with the surface at `up · p = level`.
     pub fn lift(&self, up: Vec3, level: f32) -> f32 {
-        self.model()
-            .with_buoyancy(self.density * self.gravity, |buoyancy| buoyancy.support(up, level).force)
-            .unwrap_or(0.0)
+        self.with_floating(|floating, _| floating.buoyancy.support(up, level).force).unwrap_or(0.0)
+    }
+
+    /// Kilograms of water aboard, but for any that is open to the sea.
+    pub fn water_mass(&self) -> f32 {
+        let volumes = self
+            .water
+            .iter()
+            .map(|(_, amount)| if let Amount::Volume(volume) = amount { *volume } else { 0.0 });
+        self.density * volumes.sum::<f32>()
     }
 
     /// The metres of arm by which lift turns it back from that `heel`, whichever side is weaker.
     pub fn righting_arm(&self, heel: f32) -> Option<f32> {
-        let arms = self
-            .with_floating(|floating| [Vec3::Z, Vec3::NEG_Z].map(|axis| floating.righting_arm(axis, heel)))?;
+        let arms = self.with_floating(|floating, _| {
+            [Vec3::Z, Vec3::NEG_Z].map(|axis| floating.righting_arm(axis, heel))
+        })?;
         Some(arms[0]?.min(arms[1]?))
     }
 
-    fn with_floating<R>(&self, ask: impl FnOnce(Floating) -> R) -> Option<R> {
-        self.model().with_buoyancy(self.density * self.gravity, |buoyancy| {
-            ask(Floating { buoyancy, weight: self.mass * self.gravity, center_of_mass: self.center_of_mass })
+    /// Lends out the body with its water, and its lift without that.
+    fn with_floating<R>(&self, ask: impl FnOnce(Floating, &dyn Buoyancy) -> R) -> Option<R> {
+        let (specific_weight, weight) = (self.density * self.gravity, self.mass * self.gravity);
+        self.model().with_buoyancy(specific_weight, |dry| {
+            let buoyancy = &Flooded { buoyancy: dry, water: &self.water, specific_weight };
+            ask(Floating { buoyancy, weight, center_of_mass: self.center_of_mass }, dry)
         })
     }
 
@@ -171,11 +203,14 @@ impl RestPoseInputs {
             LiftModel::Floaters(floaters) => floaters.most_lift() / self.gravity.max(1e-9),
             LiftModel::Hull(hull) => hull.whole().volume * self.density,
         };
-        let rest = self.with_floating(|floating| {
-            let waterline = floating.rest(self.up)?;
-            let metacentric_height = floating.metacentric_height(waterline.up)?;
+        let rest = self.with_floating(|floating, dry| {
+            let mut waterline = floating.rest(self.up)?;
+            waterline.center_of_buoyancy = dry.support(waterline.up, waterline.level).center;
+            // The same righting moment, shared with the weight of the water aboard.
+            let metacentric_height =
+                floating.metacentric_height(waterline.up)? * (self.mass / (self.mass + self.water_mass()));
             Some(Rest { waterline, draft: waterline.level - self.keel(waterline.up), metacentric_height })
         });
-        RestPose { rest: rest.flatten(), spare_load: max_mass - self.mass, inputs: self }
+        RestPose { rest: rest.flatten(), spare_load: max_mass - self.mass - self.water_mass(), inputs: self }
     }
 }

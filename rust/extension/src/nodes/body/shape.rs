@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
+use buoyancy_core::interior::Enclosure;
 use buoyancy_core::water::DENSITY;
-use glam::{Affine3A, Mat3, Vec3};
+use glam::Mat3;
 use godot::classes::RigidBody3D;
-use godot::prelude::*;
 
 use super::settings::Settings;
-use crate::engine::convert::ToGlam;
-use crate::engine::nodes;
 use crate::engine::settings::in_editor;
 use crate::hull::{Geometry, HullKeeper, Needs, RebuildPolicy, SharedHull};
 use crate::problems::Problems;
@@ -19,18 +17,17 @@ use crate::world::{self, USUAL_FULLNESS, World, static_parts};
 const MIN_MASS: f32 = 1e-6;
 /// Kilograms: that of a new RigidBody3D.
 const UNSET_MASS: f32 = 1.0;
-const VOLUME: Needs = Needs { lift: false, volume: true, inside: false };
-const INSIDE: Needs = Needs { lift: false, volume: false, inside: true };
+const VOLUME: Needs = Needs { lift: false, volume: true, inside: false, drawn: false };
 
 #[derive(Default)]
 pub struct Shape {
     pub keeper: HullKeeper,
     /// Whether the body has had a tick. Until then, its hull may be derived on the spot.
     has_run: bool,
-    /// Whether a rider has asked about its inside, which must then be known even if nothing is drawn.
-    is_inside_asked: bool,
     /// Whether it has a `BoatWake`, which needs its shape even if it floats on floaters.
     has_wake: bool,
+    /// The same for a `BoatCompartment`, which also gives any hull an inside.
+    has_compartments: bool,
 }
 
 impl Shape {
@@ -87,6 +84,7 @@ impl Shape {
     /// Has a running body look for edits, over this tick and the next few.
     pub fn look_again(&mut self, world: &World, settings: &Settings, problems: &mut Problems) {
         self.has_wake = world.has_wake(settings.node.instance_id());
+        self.has_compartments = world.has_compartments(settings.node.instance_id());
         let needs = self.needs(settings);
         if !std::mem::replace(&mut self.has_run, true) {
             static_parts::check(&settings.node, problems);
@@ -107,23 +105,23 @@ impl Shape {
         if let Some(mass) = mass.filter(|mass| (mass - node.get_mass()).abs() > 1e-5 * mass) {
             node.set_mass(mass);
         }
-        if let Some(world) = drawing_world(&node) {
-            let hull = if in_editor() { self.keeper.hull() } else { self.keeper.prepared(INSIDE) };
-            world.dry_hulls.borrow_mut().set(node.instance_id(), hull.filter(|shared| shared.has_inside));
+        if let Some(world) = World::get().filter(|_| node.is_inside_tree()) {
+            world.set_enclosure(&node.upcast(), self.enclosure(world).as_ref());
         }
     }
 
-    /// Whether a point of the world lies in the dry inside of the hull. `None` until that has been
-    /// worked out, which the body must then be told to do.
-    pub fn keeps_dry(&mut self, node: &Node3D, point: Vec3) -> Option<bool> {
-        self.is_inside_asked = true;
-        let Some(shared) = self.keeper.prepared(INSIDE) else {
-            let may_be_hollow = self.keeper.last_seen().is_some_and(|seen| seen.source_for(INSIDE).is_some());
-            return (!may_be_hollow || self.keeper.has_failed()).then_some(false);
-        };
-        let Affine3A { matrix3, translation } = node.get_global_transform().glam();
-        let local = nodes::without_scale(matrix3.into()).transpose() * (point - Vec3::from(translation));
-        Some(shared.has_inside && shared.columns().contains(local))
+    /// What it keeps the sea out of. Until a first hull has come, that is the box around anything that may be
+    /// hollow, or its cargo would leap out of it.
+    fn enclosure(&self, world: &World) -> Option<Arc<Enclosure>> {
+        let needs = Needs { inside: true, drawn: world.can_draw(), ..Needs::default() };
+        if let Some(shared) = if in_editor() { self.keeper.hull() } else { self.keeper.prepared(needs) } {
+            return (shared.has_inside || self.has_compartments).then(|| Arc::clone(&shared.enclosure));
+        }
+        let may_have_inside =
+            !self.keeper.has_failed() && self.keeper.hull().is_none_or(|shared| shared.has_inside);
+        let (low, high) =
+            self.keeper.last_seen().filter(|_| may_have_inside)?.source_for(needs)?.bounds(Mat3::IDENTITY)?;
+        Some(Arc::new(Enclosure::of_box(low, high)))
     }
 
     /// Whether anything depends on the hull.
@@ -150,14 +148,14 @@ impl Shape {
     }
 
     fn needs(&self, settings: &Settings) -> Needs {
+        let world = World::get().filter(|_| settings.node.is_inside_tree());
         Needs {
             lift: settings.uses_hull(),
-            volume: self.has_wake || settings.relative_density(&mut Problems::default()).is_some(),
-            inside: self.is_inside_asked || drawing_world(&settings.node).is_some(),
+            volume: self.has_wake
+                || self.has_compartments
+                || settings.relative_density(&mut Problems::default()).is_some(),
+            inside: world.is_some(),
+            drawn: world.is_some_and(World::can_draw),
         }
     }
-}
-
-fn drawing_world(node: &Node) -> Option<&'static World> {
-    World::get().filter(|world| world.can_draw() && node.is_inside_tree())
 }

@@ -1,7 +1,5 @@
 //! Keeps a running body's vessel in step with its settings.
 
-use std::sync::Arc;
-
 use buoyancy_core::Push;
 use buoyancy_core::floaters::{Floaters, LiftSettings};
 use buoyancy_core::sim::{Drive, LiftModel, Step};
@@ -139,7 +137,7 @@ impl Simulation {
             problems.warn("gravity", text);
         }
         self.subject = shape.is_used(settings).then(|| settings.subject());
-        self.driver.set_wake_shape(world, shape.keeper.hull().map(|shared| Arc::clone(&shared.hull)));
+        self.driver.set_shape(world, &shape.keeper);
         let has_lost_stand_in = match settings.floaters(problems) {
             Some((points, lift)) => {
                 self.floaters.learn(&settings.node, &settings.floaters);

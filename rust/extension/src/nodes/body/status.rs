@@ -2,6 +2,7 @@
 
 use buoyancy_core::capsize::CapsizeWatch;
 use buoyancy_core::sim::{Drive, Immersion, Step};
+use buoyancy_core::sinking::SinkWatch;
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
@@ -18,6 +19,7 @@ pub struct Status {
     /// Whether `get_forward_speed` is waiting for the water's answer.
     pub is_asking_water: bool,
     capsize: CapsizeWatch,
+    sinking: SinkWatch,
 }
 
 impl Status {
@@ -40,6 +42,9 @@ impl Status {
             && let Some(is_capsized) = self.capsize.update(pose.matrix3.y_axis.y, is_at_rest, dt)
         {
             signals.push((if is_capsized { "capsized" } else { "righted" }, Vec::new()));
+        }
+        if self.sinking.update(step.flotation, is_at_rest, dt) {
+            signals.push(("sank", Vec::new()));
         }
         signals
     }

@@ -73,6 +73,12 @@ fn check_rest_pose(pose: &RestPose, by_density: bool, problems: &mut Problems) {
     let Some(rest) = rest else {
         let (mass, most) = (inputs.mass, inputs.mass + spare_load);
         let text = match &inputs.floaters {
+            _ if !inputs.water.is_empty() && spare_load + inputs.water_mass() > 0.0 => {
+                format!(
+                    "it has {:.0} kg of water aboard. Lower the water_volume of its compartments",
+                    inputs.water_mass()
+                )
+            }
             Some((_, settings)) if settings.rest_depth > 0.0 => {
                 "its floaters cannot lift its weight. Make max_depth greater than rest_depth, or set it to 0"
                     .into()

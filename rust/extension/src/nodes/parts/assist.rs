@@ -92,11 +92,6 @@ impl PartNode for BoatAssist {
         assist.air_control = problems.clamp(AIR_CONTROL, self.air_control) as f32;
     }
 
-    /// It needs no water.
-    fn reach(_assist: &Assist) -> f32 {
-        f32::INFINITY
-    }
-
     fn drawn_settings(&self) -> [f64; 3] {
         [0.0; 3]
     }

@@ -28,14 +28,19 @@ pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
     /// Gives the core part the node's settings, each within its limit.
     fn configure(&self, part: &mut Self::Part, problems: &mut Problems);
 
-    /// Metres from its origin to its lowest point.
-    fn reach(part: &Self::Part) -> f32;
+    /// Metres from its origin to its lowest point, for a part that works only in the water.
+    fn reach(_part: &Self::Part) -> Option<f32> {
+        None
+    }
 
     /// The settings that its gizmo shows.
     fn drawn_settings(&self) -> [f64; 3];
 
     /// What is wrong with it on that body. Unless `is_running`, that includes mere advice.
     fn check_body(_part: &Self::Part, _body: &Gd<RigidBody3D>, _is_running: bool, _problems: &mut Problems) {}
+
+    /// The same for what only the node knows. The core part is not locked meanwhile.
+    fn check_node(&self, _body: &Gd<RigidBody3D>, _is_running: bool, _problems: &mut Problems) {}
 
     fn handle(&mut self, what: Node3DNotification) {
         use Node3DNotification as N;
@@ -64,6 +69,20 @@ pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
             Some(world) => act(self, world),
             None => defer(&self.to_gd(), move |mut node| node.bind_mut().on_main_thread(act)),
         }
+    }
+
+    /// For a part that draws something in a running game.
+    fn ask_for_frames(&mut self, world: &World) {
+        if world.can_draw() {
+            self.base_mut().set_process_internal(true);
+        }
+    }
+
+    /// Prints why a value was not taken, once.
+    fn refuse(&mut self, key: &str, text: &str) {
+        let (this, mut problems) = (self.to_gd().upcast::<Node3D>(), Problems::default());
+        problems.error(key, text);
+        self.mount_mut().reporter.report_for(&this, &problems);
     }
 
     /// The edit acts on the body's next tick.
@@ -95,11 +114,12 @@ pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
     /// What the editor's warning triangle says.
     fn setup_problems(&self) -> Problems {
         let (node, mut problems) = (self.to_gd().upcast::<Node3D>(), Problems::default());
-        let part = &mut self.mount().part.lock().part;
-        self.configure(part, &mut problems);
+        let mut part = Self::Part::default();
+        self.configure(&mut part, &mut problems);
         if let Some(body) = find_body(&node, &mut problems) {
-            check_depth(&node, &body, Self::reach(part), &mut problems);
-            Self::check_body(part, &body, false, &mut problems);
+            Self::reach(&part).into_iter().for_each(|reach| check_depth(&node, &body, reach, &mut problems));
+            Self::check_body(&part, &body, false, &mut problems);
+            self.check_node(&body, false, &mut problems);
         }
         problems
     }
@@ -114,27 +134,47 @@ pub struct Mount<P> {
     pub warning_watch: WarningWatch,
 }
 
-/// The parts of one class that act on `body` in a running game: each one's node, a new core part with
-/// its settings, and its placement in metres along the body's axes.
-pub fn fitted_to<N: PartNode + Inherits<Node>>(body: &Gd<RigidBody3D>) -> Vec<(Gd<N>, N::Part, Affine3A)> {
-    let candidates = body.find_children_ex("*").type_(&N::class_id().to_string()).owned(false).done();
-    let fitted = |node: Gd<Node>| {
-        let (part, this) = (node.clone().try_cast::<N>().ok()?, node.clone().try_cast::<Node3D>().ok()?);
-        let is_own = find_body(&this, &mut Problems::default()).as_ref() == Some(body)
-            && nodes::runs_with(&node, body.instance_id());
-        let placement = placement_in(&this, body).filter(|_| is_own)?;
-        let configured = part.bind().configured();
-        Some((part, configured, placement))
-    };
-    candidates.iter_shared().filter_map(fitted).collect()
+impl<P> Mount<P> {
+    /// The body that it is fitted to.
+    pub fn body(&self) -> Option<&Gd<RigidBody3D>> {
+        self.body.as_ref()
+    }
 }
 
-/// In metres along the body's axes, and with no scale.
-fn placement_in(part: &Gd<Node3D>, body: &Gd<RigidBody3D>) -> Option<Affine3A> {
-    let Affine3A { matrix3, translation } =
-        nodes::scale_of(body) * nodes::transform_within(part, body.instance_id())?;
-    Some(Affine3A::from_mat3_translation(nodes::without_scale(matrix3.into()), translation.into()))
+/// The nodes of one class that act on `body` in a running game, in the order of the scene tree.
+pub fn nodes_of<N: PartNode + Inherits<Node>>(body: &Gd<RigidBody3D>) -> Vec<Gd<N>> {
+    let candidates = body.find_children_ex("*").type_(&N::class_id().to_string()).owned(false).done();
+    let is_own = |node: &Gd<Node>| {
+        node.clone().try_cast().is_ok_and(|node| body_of(&node).as_ref() == Some(body))
+            && nodes::runs_with(node, body.instance_id())
+    };
+    candidates.iter_shared().filter(is_own).filter_map(|node| node.try_cast().ok()).collect()
+}
+
+/// The same, each with a new core part that has its settings, and its placement in metres along the body's axes.
+pub fn fitted_to<N: PartNode + Inherits<Node>>(body: &Gd<RigidBody3D>) -> Vec<(Gd<N>, N::Part, Affine3A)> {
+    let fitted = |part: Gd<N>| {
+        let (placement, configured) = (placement_in(&part.clone().upcast(), body)?, part.bind().configured());
+        Some((part, configured, placement))
+    };
+    nodes_of(body).into_iter().filter_map(fitted).collect()
+}
+
+/// In metres along the body's axes.
+pub fn scaled_placement_in(part: &Gd<Node3D>, body: &Gd<RigidBody3D>) -> Option<Affine3A> {
+    Some(nodes::scale_of(body) * nodes::transform_within(part, body.instance_id())?)
         .filter(Affine3A::is_finite)
+}
+
+/// The same with no scale.
+fn placement_in(part: &Gd<Node3D>, body: &Gd<RigidBody3D>) -> Option<Affine3A> {
+    scaled_placement_in(part, body).map(nodes::unscaled)
+}
+
+/// The nearest above it.
+pub fn body_of(part: &Gd<Node3D>) -> Option<Gd<RigidBody3D>> {
+    let mut ancestors = std::iter::successors(part.get_parent_node_3d(), |node| node.get_parent_node_3d());
+    ancestors.find_map(|node| node.try_cast().ok())
 }
 
 /// Fits it or takes it off, as its place and its process mode say.
@@ -167,6 +207,7 @@ fn unfit<N: PartNode>(node: &mut N, world: &World) {
 /// Returns what is wrong in a running game, and whether the part lets its body sleep.
 fn apply_settings<N: PartNode>(node: &N) -> (Problems, bool) {
     let (Mount { part, body, .. }, mut problems) = (node.mount(), Problems::default());
+    body.iter().for_each(|body| node.check_node(body, true, &mut problems));
     let part = &mut part.lock().part;
     node.configure(part, &mut problems);
     body.iter().for_each(|body| N::check_body(part, body, true, &mut problems));
@@ -186,15 +227,17 @@ fn report_soon<N: PartNode>(node: InstanceId) {
 fn watch_warnings<N: PartNode>(node: &mut N) {
     let this = node.to_gd().upcast::<Node3D>();
     if node.mount_mut().warning_watch.is_due(this.get_process_delta_time()) {
-        let (warnings, drawn) = (node.setup_problems().texts(), node.drawn_settings());
+        // Its body may read it in turn, which the guard allows.
+        let (own, guard) = (node.to_gd(), node.base_mut());
+        let (warnings, drawn) = (own.bind().setup_problems().texts(), own.bind().drawn_settings());
+        drop(guard);
         node.mount_mut().warning_watch.show(warnings, this.clone().upcast());
         node.mount_mut().warning_watch.redraw_for(drawn, this);
     }
 }
 
 fn find_body(part: &Gd<Node3D>, problems: &mut Problems) -> Option<Gd<RigidBody3D>> {
-    let mut ancestors = std::iter::successors(part.get_parent_node_3d(), |node| node.get_parent_node_3d());
-    let body = ancestors.find_map(|node| node.try_cast::<RigidBody3D>().ok());
+    let body = body_of(part);
     match &body {
         None => {
             let text = "There is no body above it, so it does nothing. Make it a child of a BuoyantBody, with Top Level off.";

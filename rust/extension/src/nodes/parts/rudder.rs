@@ -93,8 +93,8 @@ impl PartNode for BoatRudder {
         *rudder = Rudder::new(problems.clamp(AREA, self.area) as f32, angle);
     }
 
-    fn reach(rudder: &Rudder) -> f32 {
-        0.5 * rudder.foil().span()
+    fn reach(rudder: &Rudder) -> Option<f32> {
+        Some(0.5 * rudder.foil().span())
     }
 
     fn drawn_settings(&self) -> [f64; 3] {

@@ -156,8 +156,8 @@ impl PartNode for BoatThruster {
         thruster.diameter = problems.clamp(DIAMETER, self.diameter) as f32;
     }
 
-    fn reach(thruster: &Thruster) -> f32 {
-        0.5 * thruster.diameter
+    fn reach(thruster: &Thruster) -> Option<f32> {
+        Some(0.5 * thruster.diameter)
     }
 
     fn drawn_settings(&self) -> [f64; 3] {

@@ -53,11 +53,7 @@ impl INode3D for BoatWake {
         use Node3DNotification as N;
         match what {
             N::INTERNAL_PROCESS if !in_editor() => return self.on_main_thread(Self::draw),
-            N::ENTER_TREE => self.on_main_thread(|wake, world| {
-                if world.can_draw() {
-                    wake.base_mut().set_process_internal(true);
-                }
-            }),
+            N::ENTER_TREE => self.on_main_thread(Self::ask_for_frames),
             N::EXIT_WORLD | N::DISABLED => {
                 self.view = None;
                 self.mount.part.lock().part.reset();
@@ -145,11 +141,6 @@ impl PartNode for BoatWake {
         maker.wave_scale = problems.clamp(WAVE_SCALE, self.wave_scale) as f32;
         maker.foam = problems.clamp(FOAM, self.foam) as f32;
         maker.spray_amount = problems.clamp(SPRAY, self.spray) as f32;
-    }
-
-    /// Its own place does not matter.
-    fn reach(_maker: &WakeMaker) -> f32 {
-        f32::INFINITY
     }
 
     fn drawn_settings(&self) -> [f64; 3] {

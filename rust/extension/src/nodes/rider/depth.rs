@@ -1,5 +1,6 @@
 //! How deep a character's feet are in the water.
 
+use buoyancy_core::WaterSample;
 use buoyancy_core::water::{Query, Samples};
 use glam::Vec3;
 use godot::classes::CharacterBody3D;
@@ -7,7 +8,12 @@ use godot::prelude::*;
 
 use crate::nodes::body::BuoyantBody;
 use crate::problems::Problems;
-use crate::world::{Tick, WaterChoice, WaterLink, World};
+use crate::world::{Tick, WaterChoice, WaterLink, World, water_inside};
+
+/// Metres above the soles at which a character is inside a hull or not. The soles themselves lie on its skin.
+const FOOT_HEIGHT: f32 = 0.1;
+/// Metres by which a floor may lie below both the hull and the sea.
+const MAX_WADING: f32 = 1.0;
 
 #[derive(Default)]
 pub struct DepthGauge {
@@ -17,6 +23,8 @@ pub struct DepthGauge {
     /// The water that the rider names, or else any of the group. `None` until it has been chosen.
     own_water: Option<WaterLink>,
     is_named: bool,
+    /// The character's World3D.
+    space: Option<InstanceId>,
     samples: Samples,
 }
 
@@ -33,11 +41,12 @@ impl DepthGauge {
         character: &Node3D,
         problems: &mut Problems,
     ) {
+        self.space = character.get_world_3d().map(|world| world.instance_id());
         self.is_named = !choice.path.is_empty();
         self.own_water.get_or_insert_default().refresh_from(choice, rider, character, problems);
     }
 
-    /// Metres down in the water of `last_boat`, or in the rider's own. A character that `is_aboard` is in no
+    /// Metres down in the water of `last_boat`, or in the rider's own, or inside a hull in the water that is in there. A character that `is_aboard` is in no
     /// other water of the group. It may call a user's water method.
     pub fn measure(
         &mut self,
@@ -52,7 +61,7 @@ impl DepthGauge {
         let (mut ignored, id) = (Problems::default(), last_boat.as_ref().map(Gd::instance_id));
         let is_stale =
             std::mem::replace(&mut self.boat, id) != id || id.is_some_and(|id| tick.is_refresh_for(id));
-        match last_boat.clone() {
+        match last_boat {
             Some(mut boat) if is_stale => {
                 let choice = boat.bind_mut().water_choice();
                 self.boat_water.refresh(&choice, &boat.upcast(), &mut ignored);
@@ -60,17 +69,25 @@ impl DepthGauge {
             Some(_) => {}
             None => self.boat_water = WaterLink::default(),
         }
-        let mut depth = 0.0f32;
+        let mut sea = WaterSample::DRY;
         let own_water =
             self.own_water.as_mut().filter(|_| self.is_named || !is_aboard).map(|water| (water, problems));
         for (water, problems) in own_water.into_iter().chain([(&mut self.boat_water, &mut ignored)]) {
             self.samples.reset(1);
             water.sample(&world.waters, tick, (Query::point(feet), &mut self.samples), false, problems);
-            depth = depth.max(self.samples.points[0].depth);
+            if self.samples.points[0].depth > sea.depth {
+                sea = self.samples.points[0];
+            }
         }
-        let keeps_dry = |mut boat: Gd<BuoyantBody>| {
-            boat.is_instance_valid() && boat.bind_mut().keeps_dry(feet + Vec3::Y * depth).unwrap_or(is_aboard)
-        };
-        if depth > 0.0 && last_boat.is_some_and(keeps_dry) { 0.0 } else { depth }
+        // A deck's collider may lie a little below its model. Someone aboard is then still told by the sea's surface.
+        let rises = [
+            Some(FOOT_HEIGHT),
+            is_aboard.then_some(sea.depth).filter(|&depth| depth > 0.0 && depth < MAX_WADING),
+        ];
+        let inside = rises.into_iter().flatten().find_map(|rise| {
+            let raised = WaterSample { depth: sea.depth - rise, ..sea };
+            Some(water_inside(self.space, feet + Vec3::Y * rise, raised)?.depth + rise)
+        });
+        inside.unwrap_or(sea.depth).max(0.0)
     }
 }

@@ -155,7 +155,7 @@ impl BoatRider {
     }
 
     /// Returns how far the character's feet are below the surface, in metres, or 0 if they are
-    /// dry, as they are inside a hull. A controller can start to swim when this passes chest height.
+    /// dry. Inside a hull, only the water in a [BoatCompartment] counts. A controller can start to swim when this passes chest height.
     #[func]
     fn get_water_depth(&self) -> f64 {
         self.water_depth.into()

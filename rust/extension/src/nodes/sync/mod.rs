@@ -77,7 +77,7 @@ impl INode for BoatSync {
 
 #[godot_api]
 impl BoatSync {
-    /// Returns the state of a [BuoyantBody] (pose and motion) or a [BuoyancyWater] (clock, waves and
+    /// Returns the state of a [BuoyantBody] (pose, motion and the water aboard) or a [BuoyancyWater] (clock, waves and
     /// current) as bytes for a save game. It needs no BoatSync node and no connection.
     #[func]
     fn capture_state(node: Option<Gd<Node3D>>) -> PackedByteArray {

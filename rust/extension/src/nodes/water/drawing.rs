@@ -54,7 +54,7 @@ impl BuoyancyWater {
         }
     }
 
-    pub(super) fn style(&self, problems: &mut Problems) -> Style {
+    pub fn style(&self, problems: &mut Problems) -> Style {
         Style {
             color: self.color,
             clarity: problems.clamp(render::CLARITY, self.clarity) as f32,
@@ -107,8 +107,7 @@ impl BuoyancyWater {
             let eye = camera.get_camera_transform().origin.glam();
             let margin = if before.contains(&camera.instance_id()) { -CAMERA_MARGIN } else { CAMERA_MARGIN };
             water.water.reaches(eye, 0.0)
-                && water.sample_at(eye).depth > margin
-                && !world.dry_hulls.borrow_mut().contains(&node, eye)
+                && world.dry_hulls.borrow_mut().sample(&node, eye, water.sample_at(eye)).depth > margin
         };
         let cameras = if self.underwater_view { render::cameras_of(&node) } else { Vec::new() };
         let now: Vec<InstanceId> =

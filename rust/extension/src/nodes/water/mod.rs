@@ -111,6 +111,8 @@ pub struct BuoyancyWater {
     placement: Transform3D,
     sea_origin: DVec2,
     disturbances: Disturbances,
+    /// Its World3D, which a worker may not ask the node for.
+    space: Option<InstanceId>,
     drawing: Drawing,
     reporter: Reporter,
     warning_watch: WarningWatch,
@@ -132,7 +134,10 @@ impl INode3D for BuoyancyWater {
                 self.release_cameras();
             }
             N::EXIT_WORLD => self.drawing.leave_world(),
-            N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|water, _| water.advance()),
+            N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|water, world| {
+                water.advance();
+                world.interiors.share();
+            }),
             N::INTERNAL_PROCESS => self.on_main_thread(Self::process_frame),
             // Frames stop coming in a pause, when the water may still be shown or hidden.
             N::VISIBILITY_CHANGED | N::READY => self.on_main_thread(Self::draw),
@@ -187,11 +192,15 @@ impl BuoyancyWater {
         water.sample_at(position.glam()).velocity.engine()
     }
 
-    /// Returns `true` if a world position is within the bounds and below the surface.
+    /// Returns `true` if a world position is within the bounds and below the surface. Inside a hull it is dry, but
+    /// for the water in a [BoatCompartment]. Hulls count as they lay when this physics tick began.
     #[func(gd_self)]
     fn is_point_submerged(mut this: Gd<Self>, position: Vector3) -> bool {
-        let state = this.bind_mut().state();
-        state.water.reaches(position.glam(), 0.0) && state.sample_at(position.glam()).is_wet()
+        let (mut water, point) = (this.bind_mut(), position.glam());
+        let (state, space) = (water.state(), water.space);
+        drop(water);
+        let sea = state.water.reaches(point, 0.0).then(|| state.sample_at(point));
+        sea.is_some_and(|sea| world::water_inside(space, point, sea).unwrap_or(sea).is_wet())
     }
 
     /// Raises a hump of water at a world position, which falls and spreads as rings. They are in the
@@ -349,6 +358,12 @@ impl BuoyancyWater {
         problems.check_thread_group(&self.to_gd().upcast());
         self.report(&problems);
         self.share_float_mask(self.float_mask);
+        self.space = self
+            .base()
+            .is_inside_tree()
+            .then(|| self.base().get_world_3d())
+            .flatten()
+            .map(|world| world.instance_id());
         let mut node = self.base_mut();
         node.add_to_group(WATER_GROUP);
         node.set_notify_transform(true);

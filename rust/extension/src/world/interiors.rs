@@ -1,0 +1,192 @@
+//! Which bodies keep the sea out of their hulls, and where those are in this tick.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use buoyancy_core::WaterSample;
+use buoyancy_core::interior::{Enclosure, Interior, InteriorIndex, PlacedInterior};
+use glam::Vec3;
+use godot::classes::Engine;
+use godot::prelude::*;
+use smallvec::SmallVec;
+
+use super::World;
+use super::tick::REFRESH_TICKS;
+use crate::engine::convert::ToGlam;
+use crate::engine::nodes::{self, WeakNode};
+
+/// A body that has an inside.
+#[derive(Clone, Copy)]
+pub struct HostId {
+    pub body: InstanceId,
+    /// Its World3D.
+    pub space: Option<InstanceId>,
+}
+
+pub type Index = InteriorIndex<HostId>;
+
+struct Host {
+    node: WeakNode<Node3D>,
+    space: Option<InstanceId>,
+    interior: Arc<Interior>,
+    /// Since its last tick: a compartment's index, and the m³ that one body displaces in it.
+    displaced: SmallVec<[(usize, f32); 2]>,
+}
+
+/// It costs nothing while no hull has an inside, and little while nothing is small enough to be in one.
+#[derive(Default)]
+pub struct Interiors {
+    hosts: RefCell<BTreeMap<InstanceId, Host>>,
+    /// Metres across the largest that there has been since there were none.
+    largest: Cell<f32>,
+    index: RefCell<Arc<Index>>,
+    /// The physics frame whose poses the index has, and the last in which it was made a second time.
+    frame: Cell<Option<u64>>,
+    redone_frame: Cell<Option<u64>>,
+    /// Whether a hull has come, gone or changed since other threads were last given the index.
+    has_news: Cell<bool>,
+    pub(super) shared: Arc<SharedIndex>,
+}
+
+/// The index for other threads, which may not read the nodes.
+#[derive(Default)]
+pub(super) struct SharedIndex {
+    index: Mutex<Arc<Index>>,
+    is_used: AtomicBool,
+}
+
+impl World {
+    /// Says what a body in the tree keeps the sea out of, if anything.
+    pub fn set_enclosure(&self, node: &Gd<Node3D>, enclosure: Option<&Arc<Enclosure>>) {
+        let (Interiors { hosts, largest, frame, has_news, .. }, id) = (&self.interiors, node.instance_id());
+        let mut hosts = hosts.borrow_mut();
+        if hosts.get(&id).map(|host| Arc::as_ptr(&host.interior.enclosure)) == enclosure.map(Arc::as_ptr) {
+            return;
+        }
+        let old = hosts.remove(&id);
+        if let Some(enclosure) = enclosure.cloned() {
+            largest.set(largest.get().max(enclosure.diagonal()));
+            let mut interior = old.map_or_else(
+                || Interior::new(Arc::clone(&enclosure)),
+                |old| Arc::unwrap_or_clone(old.interior),
+            );
+            interior.enclosure = enclosure;
+            let (space, node) =
+                (node.get_world_3d().map(|world| world.instance_id()), WeakNode::new(node.clone()));
+            hosts.insert(id, Host { node, space, interior: Arc::new(interior), displaced: SmallVec::new() });
+        } else if hosts.is_empty() {
+            largest.set(0.0);
+        }
+        frame.set(None);
+        has_news.set(true);
+        self.show_interior(id, hosts.get(&id));
+    }
+
+    /// Changes the water in a body's hull.
+    pub(super) fn edit_interior(&self, body: InstanceId, edit: impl FnOnce(&mut Interior)) {
+        if let Some(host) = self.interiors.hosts.borrow_mut().get_mut(&body) {
+            edit(Arc::make_mut(&mut host.interior));
+            self.show_interior(body, Some(host));
+        }
+    }
+
+    fn show_interior(&self, body: InstanceId, host: Option<&Host>) {
+        if self.can_draw() {
+            self.dry_hulls.borrow_mut().set(body, host.map(|host| &host.interior));
+        }
+    }
+}
+
+impl Interiors {
+    /// Whether any hull could hold something that is `size` metres across.
+    pub fn has_room_for(&self, size: f32) -> bool {
+        PlacedInterior::is_roomy(self.largest.get(), size)
+    }
+
+    /// What that body keeps the sea out of.
+    pub(super) fn enclosure_of(&self, body: InstanceId) -> Option<Arc<Enclosure>> {
+        self.hosts.borrow().get(&body).map(|host| Arc::clone(&host.interior.enclosure))
+    }
+
+    /// The hulls as they were when they were first asked for in that physics frame.
+    pub fn at(&self, frame: u64) -> Arc<Index> {
+        let mut index = self.index.borrow_mut();
+        if self.frame.replace(Some(frame)) != Some(frame) {
+            let place = |(&body, host): (&InstanceId, &Host)| {
+                let pose = nodes::unscaled(host.node.get()?.get_global_transform().glam());
+                Some((
+                    HostId { body, space: host.space },
+                    PlacedInterior::new(Arc::clone(&host.interior), pose),
+                ))
+            };
+            if Arc::get_mut(&mut index).is_none() {
+                *index = Arc::default();
+            }
+            Arc::make_mut(&mut index).rebuild(self.hosts.borrow().iter().filter_map(place));
+        }
+        Arc::clone(&index)
+    }
+
+    /// For a body that has been teleported, perhaps together with its ship. It acts once in a frame at most.
+    pub(super) fn look_again(&self, frame: u64) {
+        if self.frame.get() == Some(frame) && self.redone_frame.replace(Some(frame)) != Some(frame) {
+            self.frame.set(None);
+        }
+    }
+
+    /// Called by each water on every tick. Until another thread has asked, that gets the index only now and then.
+    pub fn share(&self) {
+        if self.largest.get() == 0.0 && !self.has_news.get() {
+            return;
+        }
+        let frame = Engine::singleton().get_physics_frames();
+        if self.has_news.take()
+            || frame.is_multiple_of(REFRESH_TICKS)
+            || self.shared.is_used.load(Ordering::Relaxed)
+        {
+            *self.shared.index.lock().unwrap_or_else(PoisonError::into_inner) = self.at(frame);
+        }
+    }
+
+    /// Tells a body that something displaces `volume` m³ in one of its compartments.
+    pub(super) fn displace(&self, body: InstanceId, compartment: usize, volume: f32) {
+        if let Some(Host { displaced, .. }) = self.hosts.borrow_mut().get_mut(&body) {
+            match displaced.iter_mut().find(|(index, _)| *index == compartment) {
+                Some((_, sum)) => *sum += volume,
+                None => displaced.push((compartment, volume)),
+            }
+        }
+    }
+
+    /// What [`Self::displace`] has been told of that body since the last call.
+    pub(super) fn take_displaced(&self, body: InstanceId) -> SmallVec<[(usize, f32); 2]> {
+        self.hosts
+            .borrow_mut()
+            .get_mut(&body)
+            .map(|host| std::mem::take(&mut host.displaced))
+            .unwrap_or_default()
+    }
+
+    pub(super) fn clear(&self) {
+        self.hosts.take();
+        self.index.take();
+    }
+}
+
+/// The water at a `point` of the World3D `space`, where the sea is as in `sea`. `None` outside every hull. Any
+/// thread may ask.
+pub fn water_inside(space: Option<InstanceId>, point: Vec3, sea: WaterSample) -> Option<WaterSample> {
+    let index = match World::get() {
+        Some(world) if !world.interiors.has_room_for(0.0) => return None,
+        Some(world) => world.interiors.at(Engine::singleton().get_physics_frames()),
+        None => {
+            let shared = super::shared_index();
+            shared.is_used.store(true, Ordering::Relaxed);
+            Arc::clone(&shared.index.lock().unwrap_or_else(PoisonError::into_inner))
+        }
+    };
+    let (_, within) = index.find(point, |host, hull| hull.at(point).filter(|_| host.space == space))?;
+    Some(within.sample(point, sea))
+}
