@@ -144,7 +144,9 @@ fn water_over_the_whole_floor_makes_it_loll_to_either_side() {
     for side in [-1.0, 1.0] {
         let mut barge = barge(&[WHOLE], &[]);
         compartment(&mut barge, 0).set_volume(4.0);
-        barge.body.rotation = Mat3::from_rotation_z(-0.002 * side);
+        // So nearly upright and at its draft that it would sleep, if it were stable.
+        (barge.body.rotation, barge.position.y) = (Mat3::from_rotation_z(-1e-5 * side), 0.4);
+        barge.may_sleep = true;
         rest(&mut barge, 90.0, DT);
         assert_relative_eq!(heel(&barge), side * tan.atan(), max_relative = 0.02);
     }

@@ -158,32 +158,7 @@ func test_a_hot_reload_keeps_the_settings_and_the_tools():
 func test_a_waters_handle_is_dragged_and_undone():
 	await edit_raft()
 	var water = made(_level.get_node("Sea"), {size = Vector2(2, 2), position = Vector3.ZERO})
-	get_window().size = Vector2i(1600, 900)
-	EditorInterface.set_main_screen_editor("3D")
-	EditorInterface.get_selection().clear()
-	EditorInterface.get_selection().add_node(water)
-	await wait(1.0)
-	var view = EditorInterface.get_editor_viewport_3d()
-	var on_screen = func(x):
-		return (
-			view.get_parent().global_position
-			+ view.get_camera_3d().unproject_position(Vector3(x, 0, 0))
-		)
-	var button = {button_index = MOUSE_BUTTON_LEFT, position = on_screen.call(-1), pressed = true}
-	for event in [
-		made(InputEventMouseMotion.new(), {position = button.position}),
-		made(InputEventMouseButton.new(), button),
-		made(
-			InputEventMouseMotion.new(),
-			{position = on_screen.call(-2), button_mask = MOUSE_BUTTON_MASK_LEFT}
-		),
-		made(
-			InputEventMouseButton.new(),
-			button.merged({position = on_screen.call(-2), pressed = false}, true)
-		),
-	]:
-		get_viewport().push_input(event)
-		await wait(0.1)
+	await drag_handle(water, Vector3(-1, 0, 0), Vector3(-2, 0, 0))
 	check_equal(water.size, Vector2(4, 2), "the size")
 	await use_shortcut(KEY_Z, false)
 	check_equal(water.size, Vector2(2, 2), "the size after an undo")

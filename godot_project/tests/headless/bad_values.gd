@@ -1,6 +1,8 @@
 extends "../support/case.gd"
 ## Every exported number of every class, set to values that no one should type.
 
+signal mended
+
 const VALUES = [0.0, -1.0, 1e30, INF, -INF, NAN]
 
 
@@ -55,6 +57,7 @@ func abuse(model, choose):
 			}
 		)
 		made(walker, {position = Vector3(0, 0.65, 0), velocity = Vector3.ZERO})
+		mended.emit()
 		await seconds(6)
 		check_near(raft_draft(boat), 0.06, 0.002, "the draft once %s is mended" % property.name)
 	clear()
@@ -98,3 +101,20 @@ func test_the_wake():
 func test_the_assist():
 	var add_assist = func(boat, _water, _walker): return add(BoatAssist.new(), {}, boat)
 	await abuse(BuoyantBody.LIFT_HULL, add_assist)
+
+
+func test_a_compartment_and_its_leak():
+	allow_messages(["BoatCompartment", "outside the body's hull"])
+	for model in [BuoyantBody.LIFT_FLOATERS, BuoyantBody.LIFT_HULL]:
+		await abuse(model, func(boat, _water, _walker): return add_bilge(boat))
+	await abuse(
+		BuoyantBody.LIFT_HULL,
+		func(boat, _water, _walker): return add(BoatLeak.new(), {}, add_bilge(boat))
+	)
+
+
+## It is dry again once the value that filled it is mended.
+func add_bilge(boat):
+	var bilge = add(BoatCompartment.new(), {name = "Bilge%d" % boat.lift_model}, boat)
+	mended.connect(bilge.set.bind("water_volume", 0))
+	return bilge

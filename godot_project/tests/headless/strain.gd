@@ -42,6 +42,22 @@ func any_body(at):
 	)
 
 
+## Two compartments, a hole to the sea and a door.
+func add_flooding(body):
+	var halves = [-1, 1].map(
+		func(side):
+			var settings = {size = Vector3(0, 0, 8), position = Vector3(0, 0, 4 * side)}
+			return add(
+				BoatCompartment.new(), settings.merged({open_top = pick([true, false])}), body
+			)
+	)
+	add(BoatLeak.new(), {area = pick([0.001, 0.1, 100]), position = Vector3(0, -0.1, 0)}, halves[0])
+	var door = add(BoatLeak.new(), {area = pick([0.001, 100])}, halves[1])
+	for node in halves + [halves[0].get_child(0), door]:
+		node.name = "%s%d" % [node.get_class(), node.get_instance_id()]
+	door.other_side = door.get_path_to(halves[0])
+
+
 func test_a_storm_launches_nothing_and_leaks_nothing():
 	var water = add_water({waves = load("res://addons/buoyancy/waves/storm.tres")})
 	var bodies = []
@@ -50,6 +66,8 @@ func test_a_storm_launches_nothing_and_leaks_nothing():
 		bodies.append(any_body(at + Vector3.UP * water.get_water_height(at)))
 	for body in bodies.slice(0, 20):
 		add(BoatWake.new(), {}, body)
+	for body in bodies.slice(10, 40):
+		add_flooding(body)
 	await seconds(10)
 	var memory = resident_bytes()
 	var highest = 0.0
@@ -81,6 +99,9 @@ func test_random_meddling_causes_no_error_or_leak():
 		"not a CharacterBody3D",
 		"would launch",
 		"keeps its own heading",
+		"holds no water",
+		"overlaps",
+		"other_side",
 	]:
 		allow_messages(["WARNING", text])
 	var orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
@@ -137,6 +158,9 @@ func spawn():
 				add(VehicleWheel3D.new(), {position = Vector3(0, -0.5, 0), brake = 5}, plain)
 			return add(plain, {mass = 200, position = somewhere()})
 	var body = any_body(somewhere())
+	if _random.randf() < 0.3:
+		add_flooding(body)
+	body.sank.connect(meddle.bind(body))
 	body.entered_water.connect(meddle.bind(body))
 	body.exited_water.connect(meddle.bind(body))
 	body.splashed.connect(meddle.bind(body).unbind(2))
@@ -159,7 +183,7 @@ func meddle(sender = null):
 	var thing = sender if sender and _random.randf() < 0.5 else pick(_things)
 	var other = pick(_things)
 	var parts = thing.get_children().filter(func(child): return not child is CollisionShape3D)
-	match _random.randi() % 16:
+	match _random.randi() % 17:
 		0:
 			if sender:
 				thing.queue_free()
@@ -212,3 +236,6 @@ func meddle(sender = null):
 					rider.leave()
 		15 when thing is BuoyancyWater:
 			thing.add_ripple(somewhere(), pick([0.05, 1, 20]), pick([-0.5, 0.2]))
+		16:
+			for compartment in thing.find_children("*", "BoatCompartment", true, false):
+				made(compartment, {water_volume = pick([0, 0.1, 9]), pump_rate = pick([0, -1, 1])})

@@ -82,6 +82,18 @@ func test_a_worker_asks_a_running_water():
 	check_equal(await on_worker(count_right), 20000, "the answers within the wave's limits")
 
 
+func test_a_worker_is_told_that_a_moving_hull_is_dry():
+	var water = add_water()
+	var boat = add_hull(dinghy_planks(), {freeze = true, position = Vector3(0, -0.4, 0)})
+	for x in [0, 10]:
+		boat.position.x = x
+		await ticks(16 if x == 0 else 2)
+		var is_wet = func(place): return water.is_point_submerged(Vector3(place, -0.2, 0))
+		check_equal(
+			await on_worker(func(): return [x, 10 - x].map(is_wet)), [false, true], "its answers"
+		)
+
+
 func test_a_worker_sees_a_water_that_has_changed():
 	var water = add_water({waves = CHOPPY.duplicate(true)})
 	# That stops the waves' clock.

@@ -107,8 +107,34 @@ func check_dry_hull(water, camera, under):
 	await frames(3)
 	under.clear()
 	water.underwater_view = true
+	check_equal(dry_rows(await look(camera), 24), 0, "the dry rows through a glass bottom")
+	add_marker(Vector3(0, 0.01, 0), 1.4, boat)
 	check_equal(dry_rows(await look(camera), 24), PIXELS, "the dry rows inside a hull")
 	check_equal(under, [], "the cameras that went under")
 	boat.position.x = 2
 	check_equal(dry_rows(await look(camera), 24), 0, "the dry rows beside it")
 	check_equal(under, [camera], "the cameras that went under")
+	await check_flooded_hull(boat, camera, under)
+
+
+## The camera is 0.2 m above the boat's keel, and looks at its floor.
+func check_flooded_hull(boat, camera, under):
+	boat.position.x = 0
+	var hold = add(BoatCompartment.new(), {size = Vector3(0, 0, 1)}, boat)
+	camera.fov = 60
+	under.clear()
+	# Bodies need time to pass in order to have ticks.
+	Engine.time_scale = 1
+	hold.water_volume = 1.5 * 0.1
+	await ticks(2)
+	check_equal(dry_rows(await look(camera), 24), 0, "the dry rows above a compartment's water")
+	camera.position.z = 0.5
+	check_near(dry_rows(await look(camera), 24), PIXELS / 2.0, 1, "those over its bulkhead")
+	camera.position.z = 0
+	hold.hide()
+	check_equal(dry_rows(await look(camera), 24), PIXELS, "those with the water hidden")
+	check_equal(under, [], "the cameras that went under")
+	hold.water_volume = 1.5 * 0.35
+	await ticks(2)
+	check_equal(dry_rows(await look(camera), 24), 0, "the dry rows under its water")
+	check_equal(under, [camera], "the cameras that went under that")

@@ -51,3 +51,26 @@ func press_undo_and_redo(text):
 	await use_shortcut(KEY_Z, true)
 	check_equal(saved(), after, "the scene after a redo")
 	await wait(0.4)
+
+
+## Selects `node`, and drags with the mouse from one place of the world to another.
+func drag_handle(node, from, to):
+	get_window().size = Vector2i(1600, 900)
+	EditorInterface.set_main_screen_editor("3D")
+	EditorInterface.get_selection().clear()
+	EditorInterface.get_selection().add_node(node)
+	await wait(1.0)
+	var view = EditorInterface.get_editor_viewport_3d()
+	var on_screen = func(place):
+		return view.get_parent().global_position + view.get_camera_3d().unproject_position(place)
+	var button = {button_index = MOUSE_BUTTON_LEFT, position = on_screen.call(from), pressed = true}
+	var moved = {position = on_screen.call(to), button_mask = MOUSE_BUTTON_MASK_LEFT}
+	var released = button.merged({position = moved.position, pressed = false}, true)
+	for event in [
+		made(InputEventMouseMotion.new(), {position = button.position}),
+		made(InputEventMouseButton.new(), button),
+		made(InputEventMouseMotion.new(), moved),
+		made(InputEventMouseButton.new(), released),
+	]:
+		get_viewport().push_input(event)
+		await wait(0.1)

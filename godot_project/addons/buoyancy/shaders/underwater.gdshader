@@ -63,7 +63,7 @@ void vertex() {
 	float pool = buoyancy_is_inside_hull(eye) ? pool_height(eye) : DRY;
 	bool is_in_pool = abs(pool) < 1e8;
 	waterline = vec2((is_in_pool ? pool : buoyancy_height(lens.xz)) - lens.y, radius);
-	if (eye.y - (is_in_pool ? pool : buoyancy_height(eye.xz)) > 2.0 * radius + MESH_ERROR) {
+	if (eye.y - max(is_in_pool ? pool : DRY, buoyancy_height(eye.xz)) > 2.0 * radius + MESH_ERROR) {
 		// No part of this camera's lens is wet, so no pixel is drawn.
 		POSITION = vec4(2.0, 2.0, 0.5, 1.0);
 	}
@@ -93,7 +93,11 @@ void fragment() {
 	float inside = to_bounds(lens, ray);
 	if (buoyancy_is_inside_hull(lens)) {
 		float pool = pool_height(lens);
-		is_wet = pool > 1e8 ? is_wet : lens.y < pool;
+		// What is under the sea and well outside the hull is seen through a window. The margin is for
+		// walls that lie a little outside the hull's map.
+		float short_of_it = is_known ? max(0.8 * distance(point, lens) - 0.1, 0.0) : 1e4;
+		bool is_window = ends_wet && (is_known || is_backdrop > 0.5) && !buoyancy_is_inside_hull(lens + ray * short_of_it);
+		is_wet = pool > 1e8 ? is_wet : lens.y < pool || is_window;
 	}
 
 	vec3 seen = buoyancy_from_engine(textureLod(screen_color, uv, 0.0).rgb);

@@ -34,6 +34,8 @@ mod space;
 mod statics;
 mod weight;
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -161,6 +163,12 @@ impl Flooding {
         let is_open =
             |leak: &Leak| leak.area > 0.0 && (leak.compartment == index || leak.other_side == Some(index));
         compartment.is_full() && (compartment.open_top || self.leaks.iter().any(is_open))
+    }
+
+    /// What was aboard in the last tick, for [`Flooded`].
+    pub(crate) fn water(&self) -> Vec<(Arc<Space>, Amount)> {
+        let water = |each: &Compartment| Some((Arc::clone(&each.space), Amount::Volume(each.fill()?.volume)));
+        self.compartments.iter().filter_map(water).collect()
     }
 
     /// Where it needs the sea, in the body's own space: at each leak to the sea, and then along each open rim.

@@ -16,6 +16,13 @@ pub enum Amount {
     ToWaterline,
 }
 
+impl Amount {
+    /// The m³ that count as a load. Water that is open to the sea does not.
+    pub fn volume(self) -> f32 {
+        if let Self::Volume(volume) = self { volume } else { 0.0 }
+    }
+}
+
 /// The lift that is left for the body's own weight. Naval architects call this the method of lost buoyancy.
 #[derive(Clone, Copy)]
 pub struct Flooded<'a> {

@@ -16,7 +16,7 @@ pub(crate) struct Aboard {
     /// The body, with the water's mass and inertia added.
     pub laden: Body,
     /// That of the body and the water together, in the body's own space.
-    pub center_of_gravity: Vec3,
+    center_of_gravity: Vec3,
     /// The share of its weight that the water presses with. It is 0 in free fall.
     pub(super) pressing_share: f32,
     /// The share of the laden mass that has come in from the sea in this tick, and the sea's velocity.

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::lift::LiftModel;
 use super::workspace::Probes;
 use crate::Body;
+use crate::flooding::{Flooded, Flooding};
 use crate::sleep::{STILL_ANGLE, STILL_DISTANCE, STILL_TIME, Stillness, grounded_share};
 use crate::spatial::Twist;
 use crate::statics::Floating;
@@ -49,9 +50,9 @@ struct Rest {
 
 /// A wet body in one tick.
 pub(super) struct Observation<'a> {
+    /// Without the water aboard.
     pub body: &'a Body,
-    /// That of the body and any water aboard, in the body's own space.
-    pub center_of_gravity: Vec3,
+    pub flooding: Option<&'a Flooding>,
     pub probes: &'a Probes,
     pub samples: &'a Samples,
     pub lift: &'a LiftModel,
@@ -125,11 +126,16 @@ impl Rest {
         if body.gravity.xz().length() > 1e-6 * body.gravity.y.abs() {
             return None;
         }
-        let weight_share = lift.with_buoyancy(density * body.downward_gravity(), |buoyancy| {
-            let floating =
-                Floating { buoyancy, weight: body.weight(), center_of_mass: seen.center_of_gravity };
+        let (water, specific_weight) =
+            (seen.flooding.map(Flooding::water).unwrap_or_default(), density * body.downward_gravity());
+        let own_share = lift.with_buoyancy(specific_weight, |buoyancy| {
+            let buoyancy = &Flooded { buoyancy, water: &water, specific_weight };
+            let floating = Floating { buoyancy, weight: body.weight(), center_of_mass: body.center_of_mass };
             grounded_share(&floating, body.rotation.row(1), level)
         })??;
+        // The engine's gravity acts on the water aboard too.
+        let water_mass = density * water.iter().map(|(_, amount)| amount.volume()).sum::<f32>();
+        let weight_share = (own_share * (body.inertia.mass / (body.inertia.mass + water_mass))).min(1.0);
         debug_assert!((0.0..=1.0).contains(&weight_share));
         Some(Self { position: probes.origin, rotation: body.rotation, level, density, weight_share })
     }

@@ -258,7 +258,7 @@ impl Vessel {
         let (sea, is_wet) = (&samples.points[probes.first_of_flooding..], self.immersion.wet);
         let aboard =
             self.flooding.as_mut().and_then(|water| water.step(body, sea, samples.density, is_wet, dt));
-        let body = aboard.as_ref().map_or(body, |aboard| &aboard.laden);
+        let (empty, body) = (body, aboard.as_ref().map_or(body, |aboard| &aboard.laden));
         let flotation =
             Flotation::of(&self.lift, self.flooding.as_deref(), body, probes.offsets.first(), samples);
 
@@ -271,9 +271,14 @@ impl Vessel {
                     && parts.iter().all(|fitted| fitted.part.allows_sleep())
                     && flooding.as_ref().is_none_or(|flooding| flooding.is_settled())
             };
-            let center_of_gravity =
-                aboard.as_ref().map_or(body.center_of_mass, |aboard| aboard.center_of_gravity);
-            let seen = Observation { body, center_of_gravity, probes, samples, lift: &self.lift, dt };
+            let seen = Observation {
+                body: empty,
+                flooding: flooding.as_deref(),
+                probes,
+                samples,
+                lift: &self.lift,
+                dt,
+            };
             if let Some((weight_share, stop)) = self.sleep.update(&seen, may_rest) {
                 self.parts.iter_mut().for_each(|fitted| fitted.part.finish(Vec3::ZERO));
                 let (drive, damping) =

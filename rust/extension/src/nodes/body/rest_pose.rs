@@ -155,11 +155,7 @@ impl RestPoseInputs {
 
     /// Kilograms of water aboard, but for any that is open to the sea.
     pub fn water_mass(&self) -> f32 {
-        let volumes = self
-            .water
-            .iter()
-            .map(|(_, amount)| if let Amount::Volume(volume) = amount { *volume } else { 0.0 });
-        self.density * volumes.sum::<f32>()
+        self.density * self.water.iter().map(|(_, amount)| amount.volume()).sum::<f32>()
     }
 
     /// The metres of arm by which lift turns it back from that `heel`, whichever side is weaker.
