@@ -1,7 +1,7 @@
 extends "../support/case.gd"
 ## Times each case in turn, round after round, and prints microseconds per body and tick as JSON.
 ## `cargo xtask bench` runs it and makes the table. Arguments name the cases to run, or are
-## `weigh KIND`, `edits` or `wakes`.
+## `weigh KIND`, `edits`, `wakes` or `holds`.
 
 const Reference = preload("../support/reference_body.gd")
 const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
@@ -25,6 +25,11 @@ const CASES = {
 	bare_model = ["model", "waves", 1000],
 	hull_flat = ["hull", "flat", 1000],
 	hull_waves = ["hull", "waves", 1000],
+	# On flat water a hull is cheapest, and the way that it lies does not change its cost.
+	stable_hull = ["stable_hull", "flat", 1000],
+	dry_hull = ["dry_hull", "flat", 1000],
+	open_hull = ["open_hull", "flat", 1000],
+	wet_hull = ["wet_hull", "flat", 1000],
 	character = ["character", "waves", 100],
 	rider = ["rider", "waves", 100],
 	walking_character = ["walking_character", "waves", 100],
@@ -50,6 +55,8 @@ func _ready():
 		results = await add(preload("edits.gd").new()).time_all()
 	elif "wakes" in arguments:
 		results = await add(preload("wakes.gd").new()).time_all()
+	elif "holds" in arguments:
+		results = await add(preload("holds.gd").new()).time_all()
 	elif "weigh" in arguments:
 		results = await weigh(arguments[1])
 	else:
@@ -89,7 +96,15 @@ func build(kind, water, count):
 	for i in count:
 		var place = Vector3(SPACING * (i % 100), 0.1, SPACING * floori(i / 100.0))
 		var body = make("boat" if kind in CHARACTERS else kind, water)
-		add(body, {mass = 400, position = place, can_sleep = water == "asleep"}, level)
+		add(
+			body,
+			{
+				mass = 250 if kind == "wet_hull" else 400,
+				position = place,
+				can_sleep = water == "asleep"
+			},
+			level
+		)
 		if kind in CHARACTERS:
 			add_character(kind).reparent(level, false)
 	return level
@@ -131,6 +146,19 @@ func add_character(kind):
 	return character
 
 
+## All four kinds weigh the same and stay upright, so that their hulls have the same work. The leak
+## is too small to change that.
+func add_compartment(body, kind):
+	made(body, {center_of_mass_mode = 1, center_of_mass = Vector3(0, -0.3, 0)})
+	if kind == "open_hull":
+		add(BoatCompartment.new(), {open_top = true, size = Vector3(0.8, 0, 1.2)}, body)
+	elif kind == "dry_hull":
+		add(BoatCompartment.new(), {}, body)
+	elif kind == "wet_hull":
+		var whole_hull = add(BoatCompartment.new(), {water_volume = 0.15}, body)
+		add(BoatLeak.new(), {area = 1e-5, position = Vector3(0, -0.3, 0)}, whole_hull)
+
+
 func make(kind, water):
 	var body
 	match kind:
@@ -144,12 +172,14 @@ func make(kind, water):
 			body = made(BuoyantBody.new(), {floating_power = 4900})
 		"boat", "motor_boat":
 			body = made(BuoyantBody.new(), {floating_power = 9800, drag_preset = _boat_drag})
-		"hull":
+		"hull", "stable_hull", "dry_hull", "open_hull", "wet_hull":
 			body = made(
 				BuoyantBody.new(), {lift_model = BuoyantBody.LIFT_HULL, hull_mesh = ^"Model"}
 			)
 	add_shape(body, _shape)
-	if kind in ["hull", "model"]:
+	if kind.ends_with("_hull"):
+		add_compartment(body, kind)
+	if kind.ends_with("hull") or kind == "model":
 		add(MeshInstance3D.new(), {name = "Model", mesh = _model, scale = _shape.size}, body)
 		return body
 	if kind == "motor_boat":

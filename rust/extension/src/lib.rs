@@ -7,7 +7,7 @@
 //! | `engine` | Helpers for Godot's own classes |
 //! | `problems` | Warnings and errors for users |
 //! | `hull` | From shapes and meshes to hulls |
-//! | `render` | The water's surface, the view from below, and spray |
+//! | `render` | The water's surface, the view from below, spray, and the water aboard |
 //! | `world` | All that nodes share, and the tick of a vessel |
 //! | `nodes` | The classes that users see |
 //! | `editor` | Gizmos and the inspector |

@@ -25,7 +25,7 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
 /// Whole ticks over one another, then the cost of each thing.
-const ROWS: [Row; 33] = [
+const ROWS: [Row; 38] = [
     ("Four floaters on flat water, over a bare body", |t| t("floaters_flat") / t("bare")),
     ("A floater boat with thruster and rudder, over one without", |t| {
         t("motor_boat_waves") / t("boat_waves")
@@ -61,7 +61,19 @@ const ROWS: [Row; 33] = [
     ("The wakes of 8 boats, added ms a tick", |t| t("wakes_8") - t("fleet_8")),
     ("The same with 200 crates in them", |t| t("wakes_crates") - t("fleet_crates")),
     ("The wakes of 64 boats, which is past the limit", |t| t("wakes_64") - t("fleet_64")),
+    ("A dry compartment, over what its hull adds", |t| share_of_hull(t, "dry_hull")),
+    ("The same with an open top", |t| share_of_hull(t, "open_hull")),
+    ("A wet compartment with a leak, over what its hull adds", |t| share_of_hull(t, "wet_hull")),
+    ("300 ships with 1,000 crates alongside, over the two apart", |t| {
+        t("crates_alongside") / (t("ships") + t("crates_alone"))
+    }),
+    ("The crates in their holds, over plain bodies there", |t| t("floater_cargo") / t("plain_cargo")),
 ];
+
+/// What a case adds to a hull on flat water, over what that hull adds to a bare body.
+fn share_of_hull(time: &dyn Fn(&str) -> f64, case: &str) -> f64 {
+    (time(case) - time("stable_hull")) / (time("stable_hull") - time("bare_model"))
+}
 
 /// Measures the editor's binary and an exported game, each on both physics engines.
 pub fn bench() -> Result<()> {
@@ -110,7 +122,7 @@ fn measure(command: impl Fn() -> Command, folder: &Path, engine: &str) -> Result
     choose_physics(folder, engine)?;
     let mut rounds = BTreeMap::new();
     let weighings = ["bare", "floaters", "loose", "model", "hull"].map(|kind| vec!["weigh", kind]);
-    for arguments in [Vec::new(), vec!["edits"], vec!["wakes"]].into_iter().chain(weighings) {
+    for arguments in [Vec::new(), vec!["edits"], vec!["wakes"], vec!["holds"]].into_iter().chain(weighings) {
         let output = command().args(["--headless", "--fixed-fps", "60", "--"]).args(arguments).output()?;
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         ensure!(output.status.success() && !log.contains("ERROR"), "the benchmark failed:\n{log}");

@@ -15,8 +15,10 @@ uniform float seconds;
 uniform sampler2D screen_color : hint_screen_texture, filter_linear, repeat_disable;
 uniform sampler2D screen_depth : hint_depth_texture, filter_nearest, repeat_disable;
 
-// Metres that are added to the light's path, so that a puddle can be told from a dry floor.
-const float LEAST_PATH = 0.5;
+// It is murkier than the sea, and has this many times the water's clarity added to the light's
+// path, so that a puddle can be told from a dry floor.
+const float MURKINESS = 2.5;
+const float LEAST_PATH = 0.6;
 
 varying vec3 world;
 
@@ -43,13 +45,13 @@ void fragment() {
 	bool is_in_front = textureLod(screen_depth, bent_uv, 0.0).r > FRAGCOORD.z;
 	vec3 seen = buoyancy_from_engine(textureLod(screen_color, is_in_front ? SCREEN_UV : bent_uv, 0.0).rgb);
 	float path = FRONT_FACING ? thickness : 0.3 * length(VERTEX);
-	vec3 passed = exp(-(path + LEAST_PATH) * buoyancy_absorption(buoyancy_clarity));
+	vec3 passed = exp(-(MURKINESS * path + LEAST_PATH * buoyancy_clarity) * buoyancy_absorption(buoyancy_clarity));
 
 	// A line of bubbles where it meets a wall or the cargo.
 	float lace = buoyancy_pattern(place + travel * vec2(1.0, 0.0)).r;
 	float foam = min(buoyancy_foam, 1.0) * 0.5 * (1.0 - smoothstep(0.0, 0.05, thickness - 0.015 * lace));
 	float shade = clamp(10.0 * dot(slope, vec2(0.8, 0.6)), -1.0, 1.0);
-	vec3 color = buoyancy_from_engine(buoyancy_color) * exp(shade * vec3(0.5, 0.4, 0.3)) * (FRONT_FACING ? 1.3 : 3.0);
+	vec3 color = buoyancy_from_engine(buoyancy_color) * exp(shade * vec3(0.5, 0.4, 0.3)) * vec3(1.5, 2.4, 1.9);
 	ALBEDO = buoyancy_to_engine(mix(color * (1.0 - passed), BUOYANCY_FOAM_COLOR, foam));
 	EMISSION = buoyancy_to_engine(seen * passed * (1.0 - foam));
 	ROUGHNESS = mix(0.12, 0.8, foam);

@@ -96,7 +96,9 @@ void fragment() {
 		// What is under the sea and well outside the hull is seen through a window. The margin is for
 		// walls that lie a little outside the hull's map.
 		float short_of_it = is_known ? max(0.8 * distance(point, lens) - 0.1, 0.0) : 1e4;
-		bool is_window = ends_wet && (is_known || is_backdrop > 0.5) && !buoyancy_is_inside_hull(lens + ray * short_of_it);
+		// Near the horizon, a ray reaches the far plane before the surface.
+		bool sees_sea = is_known ? ends_wet : is_backdrop > 0.5 && lens.y + 50.0 * ray.y < buoyancy_center.y;
+		bool is_window = sees_sea && !buoyancy_is_inside_hull(lens + ray * short_of_it);
 		is_wet = pool > 1e8 ? is_wet : lens.y < pool || is_window;
 	}
 

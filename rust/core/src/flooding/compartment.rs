@@ -10,6 +10,10 @@ use crate::calibration::CARGO_SETTLING_TIME;
 
 /// Cargo displaces at most this many times the water that it floats in. Floaters would lift in any puddle.
 const MAX_DISPLACED_SHARE: f32 = 4.0;
+/// The water is levelled exactly after this many seconds, or a tilt of this many radians. In between, its surface
+/// turns about its middle, and its weight stays where it is. That lag can only damp a roll.
+const LEVELLING_TIME: f32 = 0.033;
+const LEVELLING_TILT: f32 = 0.03;
 
 /// A space that holds water.
 #[derive(Clone, Debug)]
@@ -34,6 +38,9 @@ pub(super) struct Contents {
     pub fill: Fill,
     /// Whether any of the water has come through an opening, and not by a pump or a script.
     pub has_leaked_in: bool,
+    /// The world's up when it was last levelled, and the seconds since.
+    levelled_for: Vec3,
+    age: f32,
 }
 
 impl Compartment {
@@ -49,7 +56,7 @@ impl Compartment {
 
     /// Gives it another shape. Water for which there is no more room is lost.
     pub fn set_space(&mut self, space: Arc<Space>) {
-        self.space = space;
+        (self.space, self.water.fill.area) = (space, 0.0);
         self.set_volume(self.water.volume);
     }
 
@@ -78,7 +85,7 @@ impl Compartment {
         let (before, cargo) = (self.water.fill.volume, std::mem::take(&mut self.displaced));
         let unpumped = self.water.volume;
         self.set_volume(unpumped - f64::from(self.pump_rate) * f64::from(dt));
-        let Contents { volume, displaced, has_leaked_in, fill } = &mut self.water;
+        let Contents { volume, displaced, has_leaked_in, fill, .. } = &mut self.water;
         if *volume == 0.0 {
             (*displaced, *has_leaked_in, fill.volume, fill.area) = (0.0, false, 0.0, 0.0);
             return before == 0.0;
@@ -88,8 +95,18 @@ impl Compartment {
         if self.space.is_empty(*displaced) {
             *displaced = 0.0;
         }
-        self.water.fill = self.space.fill(up, self.occupied(), &self.water.fill);
+        self.level_water(up, dt);
         self.water.fill.volume == before && self.water.volume == unpumped && cargo == 0.0
+    }
+
+    fn level_water(&mut self, up: Vec3, dt: f32) {
+        let (volume, water) = (self.occupied(), &mut self.water);
+        water.age += dt;
+        if water.age < LEVELLING_TIME && up.distance(water.levelled_for) < LEVELLING_TILT {
+            water.fill = self.space.refill(up, volume, &water.fill);
+        } else {
+            (water.fill, water.levelled_for, water.age) = (self.space.fill(up, volume, &water.fill), up, 0.0);
+        }
     }
 
     /// The `up · p` of its surface, or of its lowest point if it is dry.

@@ -38,6 +38,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub use compartment::Compartment;
 use compartment::Contents;
@@ -92,8 +93,9 @@ impl Leak {
 /// The compartments and the leaks of one vessel.
 #[derive(Clone, Debug)]
 pub struct Flooding {
-    compartments: Vec<Compartment>,
-    leaks: Vec<Leak>,
+    /// In line for the usual one of each, since a tick's cost is mostly in reaching its memory.
+    compartments: SmallVec<[Compartment; 1]>,
+    leaks: SmallVec<[Leak; 1]>,
     /// Those of the whole hull.
     bounds: (Vec3, Vec3),
     hull_volume: f32,
@@ -101,7 +103,7 @@ pub struct Flooding {
     last_velocity: Option<Vec3>,
     is_settled: bool,
     /// Kept only for its memory.
-    holes: Vec<Hole>,
+    holes: SmallVec<[Hole; 1]>,
 }
 
 /// All that a [`Flooding`] remembers from tick to tick.
@@ -121,13 +123,13 @@ impl Flooding {
         assert!(leaks.iter().all(is_valid), "a leak names no compartment, or the same one twice");
         let (bounds, hull_volume) = (hull.bounds(), hull.whole().volume);
         Self {
-            compartments,
-            leaks,
+            compartments: compartments.into_iter().collect(),
+            leaks: leaks.into_iter().collect(),
             bounds,
             hull_volume,
             last_velocity: None,
             is_settled: false,
-            holes: Vec::new(),
+            holes: SmallVec::new(),
         }
     }
 

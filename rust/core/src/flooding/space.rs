@@ -155,7 +155,7 @@ impl Space {
         found.map_or(nowhere, |found| Fill { volume, ..found })
     }
 
-    /// [`Self::fill`] for another volume at the same tilt.
+    /// [`Self::fill`] for another volume at nearly the same tilt.
     pub(super) fn refill(&self, up: Vec3, volume: f32, last: &Fill) -> Fill {
         let is_near = (volume - last.volume).abs() <= TOLERANCE * volume.min(self.capacity - volume);
         if is_near && last.area > 0.0 { last.topped_up(up, volume) } else { self.fill(up, volume, last) }

@@ -22,7 +22,7 @@ fn side(id: i32) -> (usize, bool) {
 pub fn corners(compartment: &BoatCompartment) -> (Vec3, Vec3) {
     let half = 0.5 * compartment.box_size();
     let cut = compartment.cut(RebuildPolicy::OnceSettled).filter(|cut| cut.placement.inverse().is_finite());
-    let hull = cut.map(|cut| cut.hull.solid().transformed(&cut.placement.inverse()).bounds());
+    let hull = cut.map(|cut| cut.hull.hull.solid().transformed(&cut.placement.inverse()).bounds());
     let (low, high) = hull.unwrap_or((Vec3::splat(-0.5), Vec3::splat(0.5)));
     let is_set = half.cmpgt(Vec3::ZERO);
     (Vec3::select(is_set, -half, low), Vec3::select(is_set, half, high))

@@ -36,3 +36,7 @@ pub fn shown_ticks(node: &Node) -> f64 {
     let interpolated = node.is_inside_tree() && node.get_tree().is_physics_interpolation_enabled();
     Engine::singleton().get_physics_interpolation_fraction() - f64::from(u8::from(interpolated))
 }
+
+pub fn has_physics_thread() -> bool {
+    ProjectSettings::singleton().get_setting_with_override("physics/3d/run_on_separate_thread").booleanize()
+}

@@ -4,6 +4,7 @@
 
 mod background;
 mod cache;
+mod cut;
 mod keeper;
 pub mod mass_center;
 mod piece;
@@ -16,6 +17,7 @@ pub mod surfaces;
 mod watch;
 
 pub use cache::HullCache;
+pub use cut::{Cut, is_same_place};
 pub use keeper::{Geometry, HullKeeper, Subject};
 pub use queue::HullQueue;
 pub use shared::{Needs, SharedHull};

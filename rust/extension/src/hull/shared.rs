@@ -7,6 +7,8 @@ use buoyancy_core::interior::Enclosure;
 use buoyancy_core::slices;
 use glam::Affine3A;
 
+use super::cut::Spaces;
+
 pub struct SharedHull {
     pub hull: Arc<Hull>,
     /// Whether water must be kept out of it.
@@ -15,6 +17,7 @@ pub struct SharedHull {
     pub outer_hull: Option<Solid>,
     /// The space within the shape that is seen.
     pub enclosure: Arc<Enclosure>,
+    pub(super) spaces: Spaces,
     /// Also keeps what it was placed from in the cache.
     derived: Arc<Derived>,
 }
@@ -49,6 +52,7 @@ impl SharedHull {
             enclosure: Arc::new(Enclosure::new(outside.clone())),
             hull: Arc::new(hull),
             outer_hull,
+            spaces: Spaces::default(),
             derived,
         })
     }

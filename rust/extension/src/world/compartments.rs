@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use buoyancy_core::Loads;
 use buoyancy_core::flooding::{Fill, MAX_COMPARTMENTS, Space};
-use buoyancy_core::hull::Hull;
 use buoyancy_core::parts::{Part, PartContext, Propulsion};
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use godot::prelude::*;
+
+use crate::hull::Cut;
 
 /// Compartments overlap if they share more than this share of the smaller one.
 const MAX_OVERLAP: f32 = 0.005;
@@ -56,42 +57,6 @@ macro_rules! part_without_loads {
 }
 part_without_loads!(CompartmentSlot);
 part_without_loads!(LeakSlot);
-
-/// A compartment's box, cut to a hull.
-#[derive(Clone, Debug)]
-pub struct Cut {
-    pub hull: Arc<Hull>,
-    /// In metres along the body's axes.
-    pub placement: Affine3A,
-    pub size: Vec3,
-    /// `None` if the box misses the hull.
-    pub space: Option<Arc<Space>>,
-}
-
-impl Cut {
-    /// The `known` one if it still fits.
-    pub fn of(hull: &Arc<Hull>, placement: Affine3A, size: Vec3, known: Option<&Self>) -> Self {
-        let fits = |known: &&Self| {
-            Arc::ptr_eq(&known.hull, hull)
-                && known.size == size
-                && is_same_place(&known.placement, &placement)
-        };
-        known.filter(fits).cloned().unwrap_or_else(|| {
-            let space = Space::new(hull.solid(), placement, size).map(Arc::new);
-            Self { hull: Arc::clone(hull), placement, size, space }
-        })
-    }
-
-    /// m³.
-    pub fn capacity(&self) -> f64 {
-        self.space.as_ref().map_or(0.0, |space| space.capacity().into())
-    }
-}
-
-/// Placements come by way of the body's rotation, so small differences are rounding.
-pub fn is_same_place(a: &Affine3A, b: &Affine3A) -> bool {
-    a.abs_diff_eq(*b, 2e-5 * (1.0 + a.translation.length() + a.matrix3.x_axis.length()))
-}
 
 /// What is wrong with a compartment among the others of its body.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -73,11 +73,11 @@ impl Driver {
         let step = self.vessel.step(&self.reader.body, &situation, &mut work);
 
         // Apply their sum, once.
-        self.apply(&step, &situation, tick);
+        self.apply(world, &step, &situation, tick);
 
         // Tell others of the water aboard, and disturb the sea.
         self.stowage.finish(world, self.handle.id(), &self.vessel, &self.reader.body, &step, &mut work);
-        if let Some(flooding) = &self.parts.flooding {
+        if let Some(flooding) = &mut self.parts.flooding {
             let water = || self.water.node_under(&world.waters, tick, self.reader.origin);
             flooding.write(&self.vessel, || world.can_draw().then(water).flatten());
         }
@@ -210,15 +210,16 @@ impl Driver {
     pub fn set_shape(&mut self, world: &World, keeper: &HullKeeper) {
         self.parts.refit(&world.parts, self.handle.id(), &mut self.vessel);
         self.stowage.refresh(world, self.handle.id());
-        let hull = || keeper.hull().map(|shared| Arc::clone(&shared.hull));
+        // Its scale may have changed.
+        self.parts.forget_places();
         if let Some(wake) = self.parts.wake() {
-            wake.lock().part.shape = hull();
+            wake.lock().part.shape = keeper.hull().map(|shared| Arc::clone(&shared.hull));
         }
         if let Some(flooding) = &mut self.parts.flooding {
             let is_missing =
                 keeper.has_failed() || keeper.last_seen().is_some_and(|seen| seen.source.is_err());
             flooding.set_hull(
-                hull().map_or(
+                keeper.hull().cloned().map_or(
                     if is_missing { HullState::Missing } else { HullState::Expected },
                     HullState::Ready,
                 ),
@@ -312,16 +313,16 @@ impl Driver {
 
     /// `basis` is the body's, with its scale.
     fn read_parts(&mut self, world: &World, tick: Tick, basis: Mat3) {
-        let Self { parts, vessel, reader, stowage, handle, .. } = self;
+        let Self { parts, vessel, reader, handle, .. } = self;
         let id = handle.id();
         parts.refit(&world.parts, id, vessel);
         if parts.may_have_moved(&world.parts, id, tick) {
             parts.place(basis, reader.body.rotation, reader.origin, vessel);
         }
         if let Some(link) = &mut parts.flooding {
-            link.read(vessel);
+            link.read(vessel, world.parts.take_edit(id));
         }
-        if let Some(flooding) = vessel.flooding_mut().filter(|_| stowage.has_pools()) {
+        if let Some(flooding) = vessel.flooding_mut() {
             for (index, volume) in world.interiors.take_displaced(id) {
                 flooding
                     .compartments_mut()
@@ -354,12 +355,14 @@ impl Driver {
         situation
     }
 
-    fn apply(&mut self, step: &Step, situation: &Situation, tick: Tick) {
+    fn apply(&mut self, world: &World, step: &Step, situation: &Situation, tick: Tick) {
         if self.is_guest {
             self.writer.drop_default_damping(&self.handle, step.immersion.wet);
         } else if self.has_lift() {
             self.writer.switch_damping(&mut self.handle, step.damping);
         }
+        // A server with a thread of its own answers slowly.
+        let may_round = self.stowage.has_pools() && !world.has_physics_thread();
         let Self { handle, reader, writer, fall_time, .. } = self;
         reader.has_stepped = matches!(step.drive, Drive::Push(_)) && !situation.is_held;
         match (step.drive, writer.mode()) {
@@ -376,7 +379,7 @@ impl Driver {
                 if situation.is_held {
                     writer.hold();
                 } else if push.carried.is_none() || reader.knows_inertia {
-                    writer.push(handle, &reader.body, &push, tick);
+                    writer.push(handle, &reader.body, &push, may_round, tick);
                 }
             }
             (Drive::Rest { weight_share, stop }, Mode::Active | Mode::TimeStopped) => {

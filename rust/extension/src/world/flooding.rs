@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use buoyancy_core::flooding::{Compartment, Flooding, Leak, MAX_COMPARTMENTS, Space};
-use buoyancy_core::hull::Hull;
 use buoyancy_core::sim::Vessel;
 use glam::Affine3A;
 use godot::prelude::*;
+use smallvec::SmallVec;
 
-use super::compartments::{CompartmentSlot, Cut, Fault, LeakSlot, is_same_place};
+use super::compartments::{CompartmentSlot, Fault, LeakSlot};
 use super::parts::{Fitting, Role, SharedPart};
 use crate::engine::nodes;
+use crate::hull::{Cut, SharedHull, is_same_place};
 
 /// Present in a body that has any compartment or leak.
 #[derive(Default)]
@@ -21,9 +22,11 @@ pub(super) struct FloodLink {
     hull: HullState,
     /// Whether the vessel's flooding must be made again.
     is_stale: bool,
+    /// Whether the nodes have been told that all is dry, and need not be told again.
+    is_known_dry: bool,
     /// The slots of the vessel's compartments and leaks, in its order.
-    compartments: Vec<(InstanceId, SharedPart<CompartmentSlot>)>,
-    leaks: Vec<SharedPart<LeakSlot>>,
+    compartments: SmallVec<[(InstanceId, SharedPart<CompartmentSlot>); 2]>,
+    leaks: SmallVec<[SharedPart<LeakSlot>; 2]>,
     /// The slots of those that do nothing until they are mended.
     idle: Vec<Role>,
     /// The spaces among which faults were last looked for.
@@ -44,7 +47,7 @@ pub enum HullState {
     Unknown,
     Expected,
     Missing,
-    Ready(Arc<Hull>),
+    Ready(Arc<SharedHull>),
 }
 
 impl FloodLink {
@@ -75,25 +78,33 @@ impl FloodLink {
         self.hull = hull;
     }
 
-    /// Before a step: gives the vessel what the nodes have been set to.
-    pub fn read(&mut self, vessel: &mut Vessel) {
-        let is_edited = |role: &Role| match role {
+    /// Before a step: gives the vessel what the nodes have been set to, if any of them `is_edited`.
+    pub fn read(&mut self, vessel: &mut Vessel, is_edited: bool) {
+        if !(is_edited || self.is_stale) {
+            return;
+        }
+        let has_new_layout = |role: &Role| match role {
             Role::Compartment(slot) => slot.lock().part.has_new_size(),
             Role::Leak(slot) => slot.lock().part.is_other_side_new,
             _ => false,
         };
         if std::mem::take(&mut self.is_stale)
-            || self.idle.iter().any(is_edited)
+            || self.idle.iter().any(has_new_layout)
             || !self.copy_settings(vessel)
         {
             self.rebuild(vessel);
             self.copy_settings(vessel);
         }
+        self.is_known_dry = false;
     }
 
     /// After a step: tells the nodes. `water` finds the node of the body's water.
-    pub fn write(&self, vessel: &Vessel, water: impl Fn() -> Option<InstanceId>) {
+    pub fn write(&mut self, vessel: &Vessel, water: impl Fn() -> Option<InstanceId>) {
         let Some(flooding) = vessel.flooding() else { return };
+        let is_dry = flooding.is_settled() && flooding.compartments().iter().all(|each| each.volume() == 0.0);
+        if std::mem::replace(&mut self.is_known_dry, is_dry) && is_dry {
+            return;
+        }
         for ((_, slot), compartment) in self.compartments.iter().zip(flooding.compartments()) {
             let slot = &mut slot.lock().part;
             if !slot.is_volume_new {
@@ -138,7 +149,7 @@ impl FloodLink {
         let leaks = self.join_leaks();
         vessel.set_flooding(match &self.hull {
             HullState::Ready(hull) if !compartments.is_empty() => {
-                Some(Flooding::new(hull.solid(), compartments, leaks))
+                Some(Flooding::new(hull.hull.solid(), compartments, leaks))
             }
             _ => None,
         });
@@ -152,7 +163,7 @@ impl FloodLink {
             let slot = &mut shared.lock().part;
             slot.cut = match &self.hull {
                 HullState::Ready(hull) if spaces.len() < MAX_COMPARTMENTS => {
-                    Some(Cut::of(hull, *placement, slot.size, slot.cut.as_ref()))
+                    Some(Cut::renewed(slot.cut.as_ref(), hull, *placement, slot.size))
                 }
                 _ => None,
             };

@@ -27,18 +27,21 @@ pub struct HostId {
 
 pub type Index = InteriorIndex<HostId>;
 
+/// A compartment's index, and m³.
+type Displaced = SmallVec<[(usize, f32); 2]>;
+
 struct Host {
     node: WeakNode<Node3D>,
     space: Option<InstanceId>,
     interior: Arc<Interior>,
-    /// Since its last tick: a compartment's index, and the m³ that one body displaces in it.
-    displaced: SmallVec<[(usize, f32); 2]>,
 }
 
 /// It costs nothing while no hull has an inside, and little while nothing is small enough to be in one.
 #[derive(Default)]
 pub struct Interiors {
     hosts: RefCell<BTreeMap<InstanceId, Host>>,
+    /// For each body, since its last tick: the m³ that cargo displaces in those of its compartments that have any.
+    displaced: RefCell<BTreeMap<InstanceId, Displaced>>,
     /// Metres across the largest that there has been since there were none.
     largest: Cell<f32>,
     index: RefCell<Arc<Index>>,
@@ -66,6 +69,7 @@ impl World {
             return;
         }
         let old = hosts.remove(&id);
+        self.interiors.take_displaced(id);
         if let Some(enclosure) = enclosure.cloned() {
             largest.set(largest.get().max(enclosure.diagonal()));
             let mut interior = old.map_or_else(
@@ -75,7 +79,7 @@ impl World {
             interior.enclosure = enclosure;
             let (space, node) =
                 (node.get_world_3d().map(|world| world.instance_id()), WeakNode::new(node.clone()));
-            hosts.insert(id, Host { node, space, interior: Arc::new(interior), displaced: SmallVec::new() });
+            hosts.insert(id, Host { node, space, interior: Arc::new(interior) });
         } else if hosts.is_empty() {
             largest.set(0.0);
         }
@@ -152,21 +156,17 @@ impl Interiors {
 
     /// Tells a body that something displaces `volume` m³ in one of its compartments.
     pub(super) fn displace(&self, body: InstanceId, compartment: usize, volume: f32) {
-        if let Some(Host { displaced, .. }) = self.hosts.borrow_mut().get_mut(&body) {
-            match displaced.iter_mut().find(|(index, _)| *index == compartment) {
-                Some((_, sum)) => *sum += volume,
-                None => displaced.push((compartment, volume)),
-            }
+        let mut all = self.displaced.borrow_mut();
+        let displaced = all.entry(body).or_default();
+        match displaced.iter_mut().find(|(index, _)| *index == compartment) {
+            Some((_, sum)) => *sum += volume,
+            None => displaced.push((compartment, volume)),
         }
     }
 
     /// What [`Self::displace`] has been told of that body since the last call.
-    pub(super) fn take_displaced(&self, body: InstanceId) -> SmallVec<[(usize, f32); 2]> {
-        self.hosts
-            .borrow_mut()
-            .get_mut(&body)
-            .map(|host| std::mem::take(&mut host.displaced))
-            .unwrap_or_default()
+    pub(super) fn take_displaced(&self, body: InstanceId) -> Displaced {
+        self.displaced.borrow_mut().remove(&body).unwrap_or_default()
     }
 
     pub(super) fn clear(&self) {

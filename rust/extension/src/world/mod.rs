@@ -37,7 +37,7 @@ use godot::classes::{DisplayServer, RigidBody3D};
 use godot::prelude::*;
 use send_wrapper::SendWrapper;
 
-pub use compartments::{CompartmentSlot, Cut, Fault, LeakSlot, is_same_place};
+pub use compartments::{CompartmentSlot, Fault, LeakSlot};
 pub use driver::Driver;
 pub use hull_lift::{Guess, HullLift, USUAL_FULLNESS};
 pub use interiors::water_inside;
@@ -51,7 +51,7 @@ pub use water_link::{WaterChoice, WaterLink};
 pub use waters::{WATER_GROUP, WaterNode, WaterRegistry};
 
 use crate::engine::calls::callable;
-use crate::engine::settings::wave_gravity;
+use crate::engine::settings::{has_physics_thread, wave_gravity};
 use crate::hull::{HullCache, HullQueue};
 use crate::render::{Assets, DryHulls};
 use floating::FloatingBodies;
@@ -137,6 +137,7 @@ pub struct World {
     sudden_move_frame: Cell<u64>,
     can_draw: OnceCell<bool>,
     wave_gravity: OnceCell<f32>,
+    has_physics_thread: OnceCell<bool>,
     has_warned_long_steps: Cell<bool>,
     has_warned_many_wakes: Cell<bool>,
 }
@@ -165,6 +166,10 @@ impl World {
     /// m/s², for wakes and ripples.
     pub fn wave_gravity(&self) -> f32 {
         *self.wave_gravity.get_or_init(|| wave_gravity() as f32)
+    }
+
+    fn has_physics_thread(&self) -> bool {
+        *self.has_physics_thread.get_or_init(has_physics_thread)
     }
 
     /// Whether a `BoatWake` acts on `body`.
@@ -216,6 +221,12 @@ impl World {
         if self.has_compartments(body) {
             self.resume_ticks(body);
         }
+    }
+
+    /// For an edit of one of its parts that must act even if `body` is asleep.
+    pub fn note_part_edited(&self, body: InstanceId) {
+        self.parts.note_edit(body);
+        self.resume_ticks(body);
     }
 
     /// Steps the parts of a body that is no BuoyantBody. Only the first call in a tick does anything.

@@ -181,6 +181,8 @@ pub(super) struct PartRegistry {
     revision: Cell<u64>,
     /// The bodies on which a part has moved since their last tick.
     moved: RefCell<HashSet<InstanceId>>,
+    /// Those whose compartments or leaks may have been edited since then.
+    edited: RefCell<HashSet<InstanceId>>,
 }
 
 impl PartRegistry {
@@ -201,6 +203,7 @@ impl PartRegistry {
         if left == 0 {
             by_body.remove(&body);
             self.take_move(body);
+            self.take_edit(body);
         }
         left
     }
@@ -218,14 +221,29 @@ impl PartRegistry {
         }
     }
 
+    pub fn note_edit(&self, body: InstanceId) {
+        if self.has(body, Role::floods) {
+            self.edited.borrow_mut().insert(body);
+        }
+    }
+
     fn take_move(&self, body: InstanceId) -> bool {
-        let mut moved = self.moved.borrow_mut();
-        !moved.is_empty() && moved.remove(&body)
+        take(&self.moved, body)
+    }
+
+    pub fn take_edit(&self, body: InstanceId) -> bool {
+        take(&self.edited, body)
     }
 
     pub fn clear(&self) {
         self.by_body.take();
     }
+}
+
+/// Removes `body`, and returns whether it was there. Most ticks find the set empty, and need no hash.
+fn take(set: &RefCell<HashSet<InstanceId>>, body: InstanceId) -> bool {
+    let mut set = set.borrow_mut();
+    !set.is_empty() && set.remove(&body)
 }
 
 /// Keeps one vessel's parts in step with the registry, and with their nodes.
@@ -276,8 +294,14 @@ impl PartList {
 
     /// Whether the nodes' places must be read in this tick.
     pub fn may_have_moved(&self, registry: &PartRegistry, body: InstanceId, tick: Tick) -> bool {
-        // A refresh catches a change of the body's scale.
-        self.fittings.is_some() && (registry.take_move(body) || !self.is_placed || tick.is_refresh_for(body))
+        // A refresh catches a change of the body's scale. Compartments hear of that from its hull.
+        let is_due =
+            || if self.has_loads { tick.is_refresh_for(body) } else { tick.is_full_refresh_for(body) };
+        self.fittings.is_some() && (registry.take_move(body) || !self.is_placed || is_due())
+    }
+
+    pub fn forget_places(&mut self) {
+        self.is_placed = false;
     }
 
     /// Moves each part to where its node is, in a body with that basis, rotation and origin.

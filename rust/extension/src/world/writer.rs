@@ -22,6 +22,8 @@ const MAX_ARM: f32 = 1e3;
 /// The share of gravity that a floating body rests with: 2⁻⁴⁰. It moves nothing, yet unlike zero it
 /// still shows when gravity changes.
 const MIN_GRAVITY_SHARE: f32 = 1.0 / (1u64 << 40) as f32;
+/// The share by which the inertia of a flooded body may be out of date.
+const INERTIA_TOLERANCE: f32 = 0.02;
 
 /// Applies `force` at a point of the world, to any body. It does nothing to one that is frozen, disabled
 /// or out of the tree. Godot Physics would store the force up, and Jolt would print an error.
@@ -168,8 +170,8 @@ impl Writer {
         self.was_held = true;
     }
 
-    /// Applies the sum of a tick's loads.
-    pub fn push(&mut self, handle: &mut Handle, body: &Body, push: &Push, tick: Tick) {
+    /// Applies the sum of a tick's loads. If it `may_round`, the body keeps an inertia that is nearly the one asked for.
+    pub fn push(&mut self, handle: &mut Handle, body: &Body, push: &Push, may_round: bool, tick: Tick) {
         // Godot Physics keeps a force that came just before a hold for the first step after it. If that was
         // sized for more than twice the mass, the body keeps that mass for the step, and goes without a push.
         let mass = push.carried.unwrap_or(body.inertia).mass;
@@ -181,9 +183,19 @@ impl Writer {
         if !push.is_finite() {
             return;
         }
-        let Push { force, torque, carried, .. } = *push;
+        let Push { mut force, torque, mut carried, .. } = *push;
         if carried.is_some() || self.is_carrying() {
-            carry(handle, carried);
+            match carried
+                .zip(self.carrying)
+                .filter(|(wanted, last)| may_round && still_has(handle, &last.inertia, wanted))
+            {
+                Some((wanted, last)) => {
+                    // The weight stays exact.
+                    force += body.gravity * (wanted.mass - last.inertia.mass);
+                    carried = Some(last.inertia);
+                }
+                None => carry(handle, carried),
+            }
             self.carrying = carried.map(|inertia| CarryingPush { frame: tick.frame, inertia, force, torque });
         }
         let Some(state) = &mut handle.state else { return };
@@ -277,8 +289,20 @@ impl Writer {
     }
 }
 
-/// Gives a light body the inertia of the water that it carries. It is written on every tick,
-/// because setting the node's mass or inertia would overwrite it.
+/// Whether the inertia that the server was `told` is near the one that is `wanted`, and has not been overwritten by
+/// a script that has set the node's. Asking takes a fraction of the time that telling does.
+fn still_has(handle: &Handle, told: &Inertia, wanted: &Inertia) -> bool {
+    let is_near = |a: f32, b: f32| (a - b).abs() <= INERTIA_TOLERANCE * b;
+    let (moments, server) = (told.inverse_tensor.diagonal(), PhysicsServer3D::singleton());
+    is_near(told.mass, wanted.mass)
+        && (0..3).all(|axis| is_near(moments[axis], wanted.inverse_tensor.diagonal()[axis]))
+        && server.body_get_param(handle.rid, BodyParameter::MASS).try_to().is_ok_and(|mass: f32| mass == told.mass)
+        // Jolt sorts its moments.
+        && handle.state.as_ref().is_some_and(|state| is_near(state.get_inverse_inertia().glam().element_sum(), moments.element_sum()))
+}
+
+/// Gives a body the inertia of the water that it carries. It is written on every tick that does not find it
+/// there still, because setting the node's mass or inertia would overwrite it.
 fn carry(handle: &Handle, carried: Option<Inertia>) {
     let (mass, moments) = carried.map_or_else(
         || (handle.mass(), handle.inertia()),

@@ -84,11 +84,11 @@ pub fn rest_transform(settings: &Settings, waterline: &Waterline) -> Transform3D
     transform
 }
 
-fn water_aboard(body: &Gd<RigidBody3D>, shared: &SharedHull) -> Vec<(Arc<Space>, Amount)> {
+fn water_aboard(body: &Gd<RigidBody3D>, shared: &Arc<SharedHull>) -> Vec<(Arc<Space>, Amount)> {
     let water = |compartment: &Gd<BoatCompartment>| {
         let compartment = compartment.bind();
         let volume = Some(compartment.get_water_volume() as f32).filter(|&volume| volume > 0.0)?;
-        let space = compartment.cut_to(&shared.hull, body)?.space?;
+        let space = compartment.cut_to(shared, body)?.space?;
         let amount = Amount::Volume(volume.min(space.capacity()));
         Some((space, amount))
     };

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use buoyancy_core::flooding::{MAX_COMPARTMENTS, PUMP_RATE, SIZE, Space};
-use buoyancy_core::hull::Hull;
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
@@ -13,12 +12,12 @@ use super::mount::{self, Mount, PartNode};
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 use crate::engine::settings::in_editor;
-use crate::hull::RebuildPolicy;
+use crate::hull::{Cut, RebuildPolicy, SharedHull, is_same_place};
 use crate::nodes::body::BuoyantBody;
 use crate::nodes::water::BuoyancyWater;
 use crate::problems::Problems;
 use crate::render::{PoolView, Style};
-use crate::world::{self, CompartmentSlot, Cut, Fault, World};
+use crate::world::{self, CompartmentSlot, Fault, World};
 
 /// m³: more than any hull holds. It keeps an infinite volume, which means full, out of sums.
 const MAX_VOLUME: f64 = 1e15;
@@ -171,14 +170,14 @@ impl BoatCompartment {
     pub fn cut(&self, policy: RebuildPolicy) -> Option<Cut> {
         let mut boat = world::can_read(&self.base()).then(|| self.boat()).flatten()?;
         let shared = boat.bind_mut().hull(policy)?;
-        self.cut_to(&shared.hull, &boat.upcast())
+        self.cut_to(&shared, &boat.upcast())
     }
 
     /// The same for a caller that has the body and its hull at hand.
-    pub fn cut_to(&self, hull: &Arc<Hull>, body: &Gd<RigidBody3D>) -> Option<Cut> {
+    pub fn cut_to(&self, hull: &Arc<SharedHull>, body: &Gd<RigidBody3D>) -> Option<Cut> {
         let placement = mount::scaled_placement_in(&self.to_gd().upcast(), body)?;
         let mut known = self.known_cut.lock().unwrap_or_else(PoisonError::into_inner);
-        *known = Some(Cut::of(hull, placement, self.box_size(), known.as_ref()));
+        *known = Some(Cut::renewed(known.as_ref(), hull, placement, self.box_size()));
         known.clone()
     }
 
@@ -195,7 +194,7 @@ impl BoatCompartment {
         let body = self.mount.body().filter(|_| world::can_read(&self.base()));
         let placement = body.and_then(|body| mount::scaled_placement_in(&self.to_gd().upcast(), body));
         cut.size == self.size.glam()
-            && placement.is_some_and(|placement| world::is_same_place(&placement, &cut.placement))
+            && placement.is_some_and(|placement| is_same_place(&placement, &cut.placement))
     }
 
     /// What is wrong with it among the compartments of `boat`, worked out on the spot.
@@ -208,7 +207,7 @@ impl BoatCompartment {
         if all.iter().skip(MAX_COMPARTMENTS).any(|node| node.instance_id() == id) {
             return Some(Fault::TooMany);
         }
-        let space_of = |node: &Self| -> Option<Arc<Space>> { node.cut_to(&shared.hull, &body)?.space };
+        let space_of = |node: &Self| -> Option<Arc<Space>> { node.cut_to(&shared, &body)?.space };
         let others = all.iter().take(MAX_COMPARTMENTS).filter(|node| node.instance_id() != id);
         let others: Vec<_> = others.map(|node| (node.instance_id(), space_of(&node.bind()))).collect();
         space_of(self).map_or(Some(Fault::MissesHull), |own| Fault::overlap(&own, &others))

@@ -92,7 +92,7 @@ pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
         let (problems, allows_sleep) = apply_settings(self);
         if !allows_sleep {
             let body = body.instance_id();
-            World::run(move |world| world.resume_ticks(body));
+            World::run(move |world| world.note_part_edited(body));
         }
         if !problems.is_empty() {
             report_soon::<Self>(self.base().instance_id());
