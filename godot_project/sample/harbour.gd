@@ -49,6 +49,9 @@ func _process(_delta: float) -> void:
 			"\nDraft  %d mm\nHeel  %.1f°\nSpeed  %.1f m/s"
 			% [maxf(draft, 0.0) * 1000.0, heel, speed]
 		)
+		var bilge: BoatCompartment = boat.get_node_or_null("Bilge")
+		if bilge and bilge.water_volume > 0.0:
+			_gauges.text += "\nWater  %d litres" % (bilge.water_volume * 1000.0)
 
 
 func _use() -> void:
@@ -66,7 +69,7 @@ func _nearest_usable() -> Usable:
 	var least: float = REACH
 	for usable: Usable in get_tree().get_nodes_in_group("usable"):
 		var distance: float = usable.global_position.distance_to(_player.global_position)
-		if distance < least:
+		if distance < least and usable.is_offered():
 			nearest = usable
 			least = distance
 	return nearest

@@ -6,6 +6,8 @@ const MOUSE_TURN: float = 0.006
 const KEY_TURN: float = 1.8
 
 @export var target: Node3D
+## Whether it goes down with a body that sinks.
+@export var follows_down: bool = false
 
 var _dragged: Vector2 = Vector2.ZERO
 var _zoom: float = 1.0
@@ -30,7 +32,11 @@ func _physics_process(delta: float) -> void:
 	var turn: Vector2 = _dragged + keys * KEY_TURN * delta
 	_dragged = Vector2.ZERO
 	rotation.y += turn.x
-	rotation.x = clampf(rotation.x + turn.y, -1.4, -0.15)
+	# Once it has gone down, it looks from the side, or it would still be above the surface.
+	var steepest: float = lerpf(-1.4, -0.25, smoothstep(0.0, 4.0, -position.y))
+	rotation.x = clampf(rotation.x + turn.y, steepest, -0.15)
 	# It follows the drift, but not the bobbing.
-	position = position.lerp(target.position.slide(Vector3.UP), 1.0 - exp(-2.0 * delta))
+	var place: Vector3 = target.position
+	place.y = minf(place.y + 2.0, 0.0) if follows_down else 0.0
+	position = position.lerp(place, 1.0 - exp(-2.0 * delta))
 	_camera.position.z = lerpf(_camera.position.z, _distance * _zoom, 1.0 - exp(-12.0 * delta))

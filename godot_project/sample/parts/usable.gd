@@ -13,6 +13,11 @@ func _ready() -> void:
 	add_to_group("usable")
 
 
+## Whether there is any point in taking it now.
+func is_offered() -> bool:
+	return true
+
+
 func take(player: Player) -> void:
 	user = player
 

@@ -163,7 +163,7 @@ func test_a_submarine_dives_holds_its_depth_and_surfaces():
 			await ticks(1)
 			# As in docs/flooding.md.
 			var wanted_speed = clampf(0.15 * (depth + submarine.position.y), -0.5, 0.5)
-			var wanted = 4.0 + 10.0 * (wanted_speed + submarine.linear_velocity.y)
+			var wanted = 4.0 + 76000 / 8000.0 * (wanted_speed + submarine.linear_velocity.y)
 			tank.pump_rate = clampf(2.0 * (tank.water_volume - wanted), -1.0, 1.0)
 		check_near(-submarine.position.y, depth, 0.1 if depth else 1.0, "its depth")
 	check_equal(sinkings, [], "its sinkings")

@@ -203,3 +203,26 @@ func test_splashes_weather_and_forces():
 	check("Rough" in _scene.get_node("Gauges").text, "the gauges name the weather")
 	for boat in ["RowingBoat", "MotorBoat", "Raft"]:
 		check_between(tilt_degrees(_scene.get_node(boat)), 0, 30, boat + "'s tilt")
+
+
+func test_the_rowing_boat_is_bailed_and_then_swamped_by_a_lopsided_load():
+	var boat = _scene.get_node("RowingBoat")
+	var bilge = boat.get_node("Bilge")
+	await go(0, 2)
+	await go_aboard(boat, Vector3(0, 0, 0.5))
+	bilge.water_volume = 0.08
+	await ticks(3)
+	check("bail" in _scene.get_node("Prompt").text, "the prompt offers to bail")
+	await hold_key(KEY_E, 0.1)
+	await seconds(2.5)
+	check_equal(bilge.water_volume, 0.0, "the water after bailing")
+	await hold_key(KEY_E, 0.1)
+
+	_player.position = Vector3(0, JETTY_HEIGHT, 6)
+	for i in 5:
+		var place = Vector3(-0.42, 0.62 + 0.62 * floori(i / 3.0), 1.1 - 0.65 * (i % 3))
+		_scene.get_node("Cargo").get_child(i).transform = boat.transform.translated_local(place)
+		_scene.get_node("Cargo").get_child(i).sleeping = false
+		await seconds(0.5)
+	check_between(await peak(8, func(): return bilge.water_volume), 1, 3, "the m³ that it ships")
+	check_between(boat.position.y, -1, 1, "its height, afloat on the space under its floor")
