@@ -284,6 +284,35 @@ fn an_open_boat_ships_water_once_its_rim_dips_and_pours_it_out_when_tipped() {
 }
 
 #[test]
+fn the_sea_reaches_a_low_or_turned_open_top_only_over_the_hulls_side() {
+    let hull = Solid::cuboid(BARGE);
+    let upside_down = Arc::new(Space::new(&hull, Affine3A::from_rotation_x(PI), Vec3::ZERO).unwrap());
+    let bilges = [Vec3::Y * 0.6, Vec3::new(2.0, 0.6, 2.0)].map(|size| space(&hull, Vec3::NEG_Y, size));
+    for space in bilges.into_iter().chain([upside_down]) {
+        for (height, fills) in [(-0.99, false), (-1.01, true)] {
+            let mut barge = barge(&[WHOLE], &[]);
+            compartment(&mut barge, 0).set_space(Arc::clone(&space));
+            (compartment(&mut barge, 0).open_top, barge.position.y) = (true, height);
+            hold(&mut barge, &mut Water::flat(0.0), 10, DT);
+            assert_eq!(volumes(&barge)[0] > 0.0, fills, "at {height} with {} m³", space.capacity());
+        }
+    }
+}
+
+#[test]
+fn a_door_makes_water_neither_leaked_nor_part_of_the_sea() {
+    for area in [0.0, 1.0] {
+        let door = Leak::new(0, Some(1), Vec3::NEG_Y, 1.0);
+        let mut barge = barge(&[MIDDLE, (Vec3::Z * 2.0, SLICE)], &[door, hole_in_bottom(area)]);
+        (compartment(&mut barge, 0).pump_rate, barge.position.y) = (-4.0, -20.0);
+        hold(&mut barge, &mut Water::flat(0.0), 900, DT);
+        let far = compartment(&mut barge, 1);
+        assert!(far.is_full());
+        assert_eq!([far.has_leaked_in(), far.is_part_of_sea()], [area > 0.0; 2]);
+    }
+}
+
+#[test]
 fn the_rim_of_a_derived_hull_follows_its_gunwale() {
     let (hull, (low, high)) = (skiff(), skiff().bounds());
     let hold = space(&hull, Vec3::ZERO, Vec3::ZERO);

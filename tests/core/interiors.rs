@@ -25,7 +25,7 @@ fn is_aboard(size: Vec3, at: Vec3, roll: f32) -> bool {
         Solid::cuboid(size).vertices().iter().map(|&point| Mat3::from_rotation_z(roll) * point).collect();
     let underside = Underside::of(at, &offsets, Vec3::ZERO, size.length()).unwrap();
     placed(Enclosure::new(Solid::cuboid(BARGE)), Affine3A::IDENTITY)
-        .around(&underside, size.length())
+        .around(&underside, size.length(), false)
         .is_some()
 }
 
@@ -65,7 +65,7 @@ fn the_water_in_a_compartment_has_its_own_level_and_moves_with_the_ship() {
 #[test]
 fn cargo_that_floats_in_a_holed_compartment_pushes_its_volume_out() {
     let mut barge = barge(&[(Vec3::ZERO, SLICE)], &[hole_in_bottom(1.0)]);
-    for _ in 0..600 {
+    for _ in 0..1500 {
         compartment(&mut barge, 0).displaced = 0.5;
         hold(&mut barge, &mut Water::flat(0.0), 1, DT);
     }

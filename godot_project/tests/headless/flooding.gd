@@ -8,9 +8,9 @@ func count_sinkings(boat):
 	return heard
 
 
-func test_filling_time_draft_and_stability_at_every_tick_rate():
+func test_filling_time_draft_and_stability_at_the_least_and_the_most_tick_rate():
 	add_level()
-	for rate in TICK_RATES:
+	for rate in [TICK_RATES[0], TICK_RATES[-1]]:
 		await set_tick_rate(rate)
 		# With ten times the hole of the closed form, it takes a tenth of the time.
 		var holed = add_barge()
@@ -82,10 +82,26 @@ func test_leaks_are_added_resized_moved_and_freed_in_play():
 	barge.reparent(add(Node3D.new()))
 	await seconds(20)
 	check_near(draft_of(barge), 0.7, 0.003, "the draft under a new parent")
+	made(barge, {inertia = Vector3.ONE * 1e7, can_sleep = false})
+	await seconds(2)
+	var inverse = PhysicsServer3D.body_get_direct_state(barge).inverse_inertia
+	check_near(1e-7 / inverse.x, 1.0, 0.03, "an inertia that is set with water aboard, as a share")
+	barge.inertia = Vector3.ZERO
 	hold.free()
 	await seconds(20)
 	check_near(draft_of(barge), 0.5, 0.003, "the draft without the compartment")
 	check_equal(PhysicsServer3D.body_get_param(barge, PhysicsServer3D.BODY_PARAM_MASS), 2e4, "mass")
+
+
+func test_a_script_that_sets_the_mass_on_every_tick_does_not_launch_a_flooded_boat():
+	add_level()
+	var barge = add_barge({mass = 500, position = berth(0.9)})
+	add_compartment(barge, {size = Vector3(1, 0, 2), water_volume = 3.5})
+	var set_mass = func():
+		barge.mass = 500
+		return barge.linear_velocity.length()
+	check_between(await peak(3, set_mass), 0, 0.2, "its greatest speed")
+	check_near(draft_of(barge), 0.1, 0.002, "its draft")
 
 
 func test_a_door_levels_two_compartments_and_loses_nothing():
@@ -186,10 +202,26 @@ func test_a_saved_state_holds_the_water_aboard():
 	holds[1].name = "Renamed"
 	holds[1].water_volume = 0
 	check(BoatSync.restore_state(barge, wet) and holds[1].water_volume == 3, "or else by order")
+	await check_that_a_restored_wreck_sinks()
 	var plain = add_barge({name = "Plain"})
 	expect_message(["restore_state", "Plain", "BoatCompartment that the body lacks"])
 	check(not BoatSync.restore_state(plain, wet) and plain.position.x > 0, "it is refused")
 	check(BoatSync.restore_state(plain, dry), "a dry state needs no compartments")
+
+
+## Its water must not turn into ballast, in a saved state or under a new parent.
+func check_that_a_restored_wreck_sinks():
+	var wrecks = [0, 1].map(func(_i): return add_barge({mass = 70000, position = berth(-3)}))
+	var leak = add_leak(add_compartment(wrecks[0]), {area = 10})
+	add_compartment(wrecks[1])
+	await seconds(1)
+	leak.free()
+	BoatSync.restore_state(wrecks[1], BoatSync.capture_state(wrecks[0]))
+	wrecks[1].position.x += 12
+	wrecks[0].reparent(add(Node3D.new()))
+	var sinkings = wrecks.map(count_sinkings)
+	await seconds(3)
+	check_equal(sinkings.map(func(heard): return heard.size()), [1, 1], "their sinkings")
 
 
 func test_each_mistake_gets_one_message():

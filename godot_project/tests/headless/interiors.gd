@@ -40,7 +40,7 @@ func test_cargo_stays_dry_in_a_seaway_and_when_the_origin_is_shifted():
 
 
 func test_boats_that_touch_or_overlap_do_not_dry_each_other_out():
-	add_water()
+	var water = add_water()
 	var ship = add_ship({freeze = true})
 	var dinghies = []
 	# Alongside, through the side, and with its bow over the rail.
@@ -49,11 +49,19 @@ func test_boats_that_touch_or_overlap_do_not_dry_each_other_out():
 	dinghies[2].rotation = Vector3(0.7, PI / 2, 0)
 	var twin = add_ship({freeze = true, position = Vector3(0, 0.05, 0)})
 	var ghost = add_cargo(ship, "hull")
-	made(ghost, {collision_layer = 2, collision_mask = 2})
+	ghost.collision_mask = 2
+	var excepted = add_cargo(ship, "hull", 2)
+	for hull in [ship, twin]:
+		excepted.add_collision_exception_with(hull)
 	await seconds(8)
 	for boat in dinghies + [ship, twin]:
 		check(boat.is_in_water(), "the boat at %s is in the sea" % boat.position)
-	check_between(ghost.position.y, 0, 0.2, "the height of a crate that cannot touch the floor")
+	for crate in [ghost, excepted]:
+		check_between(crate.position.y, 0, 0.2, "the height of a crate that the floor cannot hold")
+	for hull in [ship, twin]:
+		made(hull, {visible = false, process_mode = PROCESS_MODE_DISABLED})
+	await ticks(2)
+	check(water.is_point_submerged(Vector3(0, -0.5, -4)), "a hull that is out of play is no hole")
 
 
 func test_a_sealed_hull_is_dry_at_any_depth_and_an_open_one_is_not():
@@ -69,6 +77,12 @@ func test_a_sealed_hull_is_dry_at_any_depth_and_an_open_one_is_not():
 		check_near(depth, 0.0 if is_sealed else 300.9, 0.02, "the crew's depth")
 		check_equal(crate.is_in_water(), not is_sealed, "the crate's wetness")
 		check_equal(water.is_point_submerged(ship.position), not is_sealed, "the cabin's")
+		add_compartment(ship, {position = Vector3(0, 0, -3)})
+		await ticks(3)
+		check(
+			not water.is_point_submerged(ship.position - Vector3(0, 0, 3)), "a compartment is dry"
+		)
+		check_equal(water.is_point_submerged(ship.position), not is_sealed, "the rest's wetness")
 		var diver = add_walker(ship.position + Vector3(0, 1, -3 if is_sealed else -6))
 		await ticks(2)
 		check_near(diver.get_node("Rider").get_water_depth(), 299.0, 0.1, "a diver's depth")
@@ -102,3 +116,17 @@ func test_cargo_and_riders_are_in_the_water_of_a_compartment():
 		check_near(crew.get_node("Rider").get_water_depth(), 10 / 12.0 - 0.1, 0.03, "a rider's")
 		for body in [ship, crate, dry_crate, crew]:
 			body.free()
+
+
+func test_cargo_that_nearly_fills_its_pool_comes_to_rest():
+	add_water()
+	var ship = add_ship({mass = 20000})
+	# Its box starts above the floor.
+	var settings = {size = Vector3(0, 3, 4), position = Vector3(0, 0.75, 0), water_volume = 8}
+	add_compartment(ship, settings)
+	var container = add_hull([box(Vector3(3.4, 0.8, 3.4))], {mass = 4624})
+	await seconds(40)
+	var speed = func(): return container.linear_velocity.distance_to(ship.linear_velocity)
+	check_between(await peak(3, speed), 0, 0.01, "its speed in the hold")
+	check_near(container.get_submerged_volume(), 4.624, 0.02, "what it displaces")
+	check_near(draft_of(ship), 32624 / 40000.0, 0.003, "the draft")

@@ -260,8 +260,8 @@ pub const CRATER_DEPTH: f32 = 0.07;
 /// The usual figure for damage openings, and for a weir. A rounded inlet would pass up to 1.
 pub const DISCHARGE_COEFFICIENT: f32 = 0.6;
 
-/// Seconds over which the water in a compartment makes way for cargo that floats in it.
+/// Seconds over which the level in a compartment rises to make way for cargo that floats in it.
 ///
-/// Chosen so that cargo on stiff floaters does not bounce on the level that it has raised itself. More is slower
-/// to pass the cargo's weight on to the ship.
-pub const CARGO_SETTLING_TIME: f32 = 0.25;
+/// Chosen so that cargo which covers three quarters of the water comes to rest. A level that follows within a bob
+/// or two comes just late enough to drive the bobbing. More is slower to reach the true level.
+pub const CARGO_SETTLING_TIME: f32 = 2.5;

@@ -12,6 +12,9 @@ uniform vec4 box_rows[3];
 uniform mat4 to_body;
 // It wraps at 1024, and the ripples move by whole tiles in that time.
 uniform float seconds;
+// Whether the whole hull is. It then shows only from inside, since a hull's map takes in some of the
+// open deck too, where it would hang in the sea.
+uniform bool is_under_sea;
 uniform sampler2D screen_color : hint_screen_texture, filter_linear, repeat_disable;
 uniform sampler2D screen_depth : hint_depth_texture, filter_nearest, repeat_disable;
 
@@ -59,7 +62,8 @@ void fragment() {
 
 	vec4 point = vec4(world, 1.0);
 	vec3 in_box = abs(vec3(dot(box_rows[0], point), dot(box_rows[1], point), dot(box_rows[2], point)));
-	if (max(in_box.x, max(in_box.y, in_box.z)) > 0.5 || !buoyancy_is_inside_hull(world)) {
+	bool is_hidden = is_under_sea && !buoyancy_is_inside_hull(INV_VIEW_MATRIX[3].xyz);
+	if (is_hidden || max(in_box.x, max(in_box.y, in_box.z)) > 0.5 || !buoyancy_is_inside_hull(world)) {
 		discard;
 	}
 }

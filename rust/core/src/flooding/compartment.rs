@@ -24,6 +24,9 @@ pub struct Compartment {
     pub pump_rate: f32,
     /// m³ of its water that floating cargo takes the place of. The next tick uses it and sets it to 0.
     pub displaced: f32,
+    /// What that was in this tick. The cargo presses on the body with the weight of so much water.
+    pub(super) cargo: f32,
+    pub(super) is_sea: bool,
     pub(super) space: Arc<Space>,
     pub(super) water: Contents,
 }
@@ -32,11 +35,10 @@ pub struct Compartment {
 pub(super) struct Contents {
     /// m³. In doubles, since a tick's drip would be lost in a ship's flood.
     pub volume: f64,
-    /// m³ that cargo displaces, smoothed. The water stands that much higher, and weighs that much more.
+    /// m³ that cargo displaces, smoothed. The water stands that much higher.
     pub displaced: f32,
     /// Of both together.
     pub fill: Fill,
-    /// Whether any of the water has come through an opening, and not by a pump or a script.
     pub has_leaked_in: bool,
     /// The world's up when it was last levelled, and the seconds since.
     levelled_for: Vec3,
@@ -46,7 +48,15 @@ pub(super) struct Contents {
 impl Compartment {
     /// A dry one, with a closed top.
     pub fn new(space: Arc<Space>) -> Self {
-        Self { open_top: false, pump_rate: 0.0, displaced: 0.0, space, water: Contents::default() }
+        Self {
+            open_top: false,
+            pump_rate: 0.0,
+            displaced: 0.0,
+            cargo: 0.0,
+            is_sea: false,
+            space,
+            water: Contents::default(),
+        }
     }
 
     /// Its shape.
@@ -70,6 +80,22 @@ impl Compartment {
         self.water.volume = volume.clamp(0.0, self.space.capacity().into());
     }
 
+    /// Whether any of its water has come from the sea through an opening, and not by a pump or a script.
+    pub fn has_leaked_in(&self) -> bool {
+        self.water.has_leaked_in
+    }
+
+    /// For water that is put back as it was.
+    pub fn set_leaked_in(&mut self, has_leaked_in: bool) {
+        self.water.has_leaked_in = has_leaked_in;
+    }
+
+    /// Whether it is full, and is open to the outside, at once or through others that are full. If it is under the
+    /// sea, its water is then simply the sea.
+    pub fn is_part_of_sea(&self) -> bool {
+        self.is_sea
+    }
+
     /// Where its water lay in the last tick, or `None` if it was dry.
     pub fn fill(&self) -> Option<&Fill> {
         (!self.space.is_empty(self.water.fill.volume)).then_some(&self.water.fill)
@@ -88,11 +114,13 @@ impl Compartment {
         let Contents { volume, displaced, has_leaked_in, fill, .. } = &mut self.water;
         if *volume == 0.0 {
             (*displaced, *has_leaked_in, fill.volume, fill.area) = (0.0, false, 0.0, 0.0);
+            self.cargo = 0.0;
             return before == 0.0;
         }
-        *displaced += (cargo - *displaced) * dt / (dt + CARGO_SETTLING_TIME);
+        self.cargo = cargo.min(MAX_DISPLACED_SHARE * *volume as f32);
+        *displaced += (self.cargo - *displaced) * dt / (dt + CARGO_SETTLING_TIME);
         *displaced = displaced.min(MAX_DISPLACED_SHARE * *volume as f32);
-        if self.space.is_empty(*displaced) {
+        if cargo == 0.0 && self.space.is_empty(*displaced) {
             *displaced = 0.0;
         }
         self.level_water(up, dt);
@@ -125,9 +153,9 @@ impl Compartment {
     }
 
     /// Takes m³ that have come through an opening, or gives them if negative.
-    pub(super) fn receive(&mut self, up: Vec3, volume: f64) {
+    pub(super) fn receive(&mut self, up: Vec3, volume: f64, has_leaked_in: bool) {
         self.set_volume(self.water.volume + volume);
-        self.water.has_leaked_in |= volume > 0.0;
+        self.water.has_leaked_in |= has_leaked_in && volume > 0.0;
         self.water.fill = self.space.refill(up, self.occupied(), &self.water.fill);
     }
 }

@@ -87,8 +87,10 @@ impl<'a> Flows<'a> {
         let inner = compartment.level(self.up);
         let (mut inward, mut outward) = (Overflow::default(), Overflow::default());
         for (point, sample) in compartment.space.rim().iter().zip(sea) {
-            let sill = self.up.dot(point.position);
-            let (inner, outer) = (inner.max(sill), self.level(Side::sea(sill, sample)));
+            let inlet = self.up.dot(point.inlet);
+            let outer = self.level(Side::sea(inlet, sample));
+            let sill = if sample.is_wet() { inlet } else { self.up.dot(point.position) };
+            let (inner, outer) = (inner.max(sill), if sample.is_wet() { outer } else { sill });
             // A weir: the part of the stream above the lower level passes ⅔ of what a hole of its size would.
             let (head, drowned) = ((outer - inner).abs(), inner.min(outer) - sill);
             let overflow = if outer > inner { &mut inward } else { &mut outward };
@@ -110,15 +112,20 @@ impl<'a> Flows<'a> {
         let volume = self.allowed(from, to, sill, wanted);
         if volume > 0.0 {
             self.is_settled &= self.level(from) - self.level(to).max(sill) < SETTLED_HEAD;
-            self.add(from, -volume);
-            self.add(to, volume);
+            self.add(to, volume, self.has_leaked_in(from));
+            self.add(from, -volume, false);
         }
         volume
     }
 
-    pub fn add(&mut self, side: Side, volume: f64) {
+    /// Whether the water on that side is the sea's, and not ballast.
+    pub fn has_leaked_in(&self, side: Side) -> bool {
+        self.compartment(side).is_none_or(Compartment::has_leaked_in)
+    }
+
+    pub fn add(&mut self, side: Side, volume: f64, has_leaked_in: bool) {
         if let Side::Inside(index) = side {
-            self.compartments[index].receive(self.up, volume);
+            self.compartments[index].receive(self.up, volume, has_leaked_in);
         }
     }
 

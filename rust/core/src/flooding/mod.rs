@@ -102,6 +102,7 @@ pub struct Flooding {
     /// The body's, in the last tick that had water aboard.
     last_velocity: Option<Vec3>,
     is_settled: bool,
+    intake: f64,
     /// Kept only for its memory.
     holes: SmallVec<[Hole; 1]>,
 }
@@ -129,6 +130,7 @@ impl Flooding {
             hull_volume,
             last_velocity: None,
             is_settled: false,
+            intake: 0.0,
             holes: SmallVec::new(),
         }
     }
@@ -158,13 +160,9 @@ impl Flooding {
         self.is_settled
     }
 
-    /// Whether the compartment with that index is full and has an opening. If it is under the sea, its water is
-    /// then simply the sea.
-    pub fn is_part_of_sea(&self, index: usize) -> bool {
-        let compartment = &self.compartments[index];
-        let is_open =
-            |leak: &Leak| leak.area > 0.0 && (leak.compartment == index || leak.other_side == Some(index));
-        compartment.is_full() && (compartment.open_top || self.leaks.iter().any(is_open))
+    /// The m³ that came in from outside in the last tick, less what ran out.
+    pub fn intake(&self) -> f64 {
+        self.intake
     }
 
     /// What was aboard in the last tick, for [`Flooded`].
@@ -177,7 +175,7 @@ impl Flooding {
     pub(crate) fn probes(&self) -> impl Iterator<Item = Vec3> {
         let leaks = self.leaks.iter().filter(|leak| leak.other_side.is_none()).map(|leak| leak.position);
         let rims = self.compartments.iter().filter(|each| each.open_top).flat_map(|each| each.space.rim());
-        leaks.chain(rims.map(|point| point.position))
+        leaks.chain(rims.map(|point| point.inlet))
     }
 
     /// Whether there may be water aboard after the next step.
@@ -194,7 +192,8 @@ impl Flooding {
     /// The m³ that a submarine has taken in on purpose: water that has come through no opening, as long as it
     /// fills less than half of the hull.
     pub(crate) fn ballast(&self) -> f32 {
-        let tanks = self.compartments.iter().filter(|each| !each.water.has_leaked_in);
+        let tanks =
+            self.compartments.iter().filter(|each| !(each.has_leaked_in() || each.open_top || each.is_sea));
         Some(tanks.map(Compartment::occupied).sum())
             .filter(|&volume| volume < 0.5 * self.hull_volume)
             .unwrap_or(0.0)
@@ -218,6 +217,8 @@ impl Flooding {
         if has_openings && (before > 0.0 || sea.iter().any(WaterSample::is_wet)) {
             self.let_water_through(up, body.downward_gravity(), sea, dt);
         }
+        self.intake = self.volume() - before;
+        self.find_parts_of_sea();
         let last_velocity = self.last_velocity.take();
         let mut aboard = Aboard::of(&self.compartments, body, density)?;
         self.last_velocity = Some(body.linear_velocity);
@@ -229,10 +230,27 @@ impl Flooding {
             aboard.pressing_share = (1.0 - falling).clamp(0.0, 1.0);
         }
         if let Some(inlet) = sea.iter().find(|sample| sample.is_wet()) {
-            aboard.intake =
-                (density * (self.volume() - before) as f32 / aboard.laden.inertia.mass, inlet.velocity);
+            aboard.intake = (density * self.intake as f32 / aboard.laden.inertia.mass, inlet.velocity);
         }
         Some(aboard)
+    }
+
+    fn find_parts_of_sea(&mut self) {
+        let Self { compartments, leaks, .. } = self;
+        compartments.iter_mut().for_each(|each| each.is_sea = each.open_top && each.is_full());
+        let mut has_spread = compartments.iter().any(Compartment::is_full);
+        while std::mem::take(&mut has_spread) {
+            for leak in leaks.iter().filter(|leak| leak.area > 0.0) {
+                let sides = [Some(leak.compartment), leak.other_side];
+                if sides.iter().any(|side| side.is_none_or(|index| compartments[index].is_sea)) {
+                    for index in sides.into_iter().flatten() {
+                        let compartment = &mut compartments[index];
+                        has_spread |=
+                            compartment.is_full() && !std::mem::replace(&mut compartment.is_sea, true);
+                    }
+                }
+            }
+        }
     }
 
     fn volume(&self) -> f64 {

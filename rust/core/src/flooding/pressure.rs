@@ -151,6 +151,7 @@ fn pass(group: &Members, ports: &mut [Port], head: f32, flows: &mut Flows, holes
     }
     let total = |sign: f64| ports.iter().map(|port| (sign * port.inflow).max(0.0)).sum::<f64>();
     let (inward, outward) = (total(1.0), total(-1.0));
+    let has_leaked_in = ports.iter().any(|port| port.inflow > 0.0 && flows.has_leaked_in(port.other));
     let passed = inward.min(outward) * share_past_inner_doors(group, ports, flows.rate, holes);
     for port in ports.iter() {
         let inflow = if passed > 0.0 {
@@ -158,7 +159,7 @@ fn pass(group: &Members, ports: &mut [Port], head: f32, flows: &mut Flows, holes
         } else {
             0.0
         };
-        flows.add(port.other, -inflow);
+        flows.add(port.other, -inflow, has_leaked_in);
         let hole = &mut holes[port.hole];
         hole.inflow = Some(if hole.inside == port.member { inflow } else { -inflow });
         flows.is_settled &= inflow == 0.0 || (port.head - head).abs() < SETTLED_HEAD;

@@ -45,12 +45,11 @@ pub struct Fill {
 }
 
 impl Space {
-    /// A box of that `size` at `placement`, whose Y is the side on which it may be open. Along an axis on which its
-    /// size is 0, it takes in the whole hull. Returns `None` if the box misses the hull.
+    /// A box of that `size` at `placement`. Along an axis on which its size is 0, it takes in the whole hull. Returns
+    /// `None` if the box misses the hull.
     pub fn new(hull: &Solid, placement: Affine3A, size: Vec3) -> Option<Self> {
         let edges = Vec3::select(size.cmpgt(Vec3::ZERO), size, Vec3::splat(ENDLESS));
         let to_box = (size != Vec3::ZERO).then(|| Affine3A::from_scale(edges.recip()) * placement.inverse());
-        let top = Vec3::from(placement.matrix3.y_axis).normalize_or(Vec3::Y);
         if to_box.is_some_and(|to_box| !to_box.is_finite()) {
             return None;
         }
@@ -61,7 +60,7 @@ impl Space {
         corners.dedup();
         (whole.volume > 1e-7 * hull.whole().volume).then(|| Self {
             sections: Sections::of(&solid),
-            rim: rim::around(&solid, whole.center, top),
+            rim: rim::around(&solid, whole.center, hull),
             capacity: whole.volume,
             center: whole.center,
             corners,
@@ -91,7 +90,7 @@ impl Space {
         self.to_box
     }
 
-    /// The edge of its top, in order.
+    /// The edge of its top, in order. The top is the body's, however the box is turned.
     pub fn rim(&self) -> &[RimPoint] {
         &self.rim
     }

@@ -17,6 +17,8 @@ pub(crate) struct Aboard {
     pub laden: Body,
     /// That of the body and the water together, in the body's own space.
     center_of_gravity: Vec3,
+    /// What floating cargo presses with, beyond the level that it has raised so far.
+    cargo: Wrench,
     /// The share of its weight that the water presses with. It is 0 in free fall.
     pub(super) pressing_share: f32,
     /// The share of the laden mass that has come in from the sea in this tick, and the sea's velocity.
@@ -27,10 +29,13 @@ impl Aboard {
     /// `None` if all are dry. `density` is in kg/m³.
     pub(super) fn of(compartments: &[Compartment], body: &Body, density: f32) -> Option<Self> {
         let (mut mass, mut offset, mut moments) = (0.0, Vec3::ZERO, Vec3::ZERO);
-        for (fill, space) in compartments.iter().filter_map(|each| Some((each.fill()?, &each.space))) {
+        let mut cargo = Wrench::default();
+        for (compartment, fill) in compartments.iter().filter_map(|each| Some((each, each.fill()?))) {
+            let beyond = compartment.water.volume as f32 + compartment.cargo - fill.volume;
+            cargo += Wrench::at(body.arm(fill.center), body.gravity * (density * beyond));
             mass += density * fill.volume;
             offset += density * fill.volume * (fill.center - body.center_of_mass);
-            moments += density * fill.volume * space.gyration(fill, body.center_of_mass);
+            moments += density * fill.volume * compartment.space.gyration(fill, body.center_of_mass);
         }
         if mass == 0.0 {
             return None;
@@ -43,6 +48,7 @@ impl Aboard {
         Some(Self {
             laden: Body { inertia, ..*body },
             center_of_gravity,
+            cargo,
             pressing_share: 1.0,
             intake: (0.0, Vec3::ZERO),
         })
@@ -56,6 +62,7 @@ impl Aboard {
             linear: Vec3::ZERO,
             angular: body.arm(self.center_of_gravity).cross(weight),
         });
+        loads.add_wrench(self.cargo);
 
         // Water that comes in must be brought up to speed, or it would bring energy from nowhere.
         let (share, flow) = self.intake;

@@ -37,13 +37,17 @@ use crate::spatial::Twist;
 use crate::water::{Query, Samples};
 use crate::{Body, WaterSample};
 
+/// Metres by which cargo must be past a hull's sides or bottom to have left it. Colliders seldom match the hull
+/// exactly, and a small ball would find every gap.
+const LEAVING_MARGIN: f32 = 0.05;
+
 /// The inside of one body's hull.
 #[derive(Clone, Debug)]
 pub struct Interior {
     /// Its shape.
     pub enclosure: Arc<Enclosure>,
-    /// Whether the sea has closed over a hull that is open to the sky, and has no compartments to fill.
-    pub is_overwhelmed: bool,
+    /// Whether the whole hull is under the sea. One that is open to the sky then has only its compartments as an inside.
+    pub is_under: bool,
     pools: SmallVec<[Pool; 1]>,
     /// That of the body's origin, which the pools move with.
     motion: Twist,
@@ -58,25 +62,24 @@ pub struct Pool {
     pub compartment: usize,
     /// From the body's own space to ±½ across the compartment's box. `None` for the whole hull.
     pub to_box: Option<Affine3A>,
-    /// A point of the surface, in the body's own space.
-    pub surface: Vec3,
-    /// See [`Flooding::is_part_of_sea`].
+    /// A point of the surface, in the body's own space. `None` if it is dry.
+    pub surface: Option<Vec3>,
+    /// See [`crate::flooding::Compartment::is_part_of_sea`].
     pub is_sea: bool,
 }
 
 impl Interior {
     /// A dry one.
     pub fn new(enclosure: Arc<Enclosure>) -> Self {
-        Self {
-            enclosure,
-            is_overwhelmed: false,
-            pools: SmallVec::new(),
-            motion: Twist::default(),
-            density: 0.0,
-        }
+        Self { enclosure, is_under: false, pools: SmallVec::new(), motion: Twist::default(), density: 0.0 }
     }
 
-    /// Those of the compartments that have water.
+    /// Whether the sea has closed over a hull that is open to the sky.
+    pub fn is_overwhelmed(&self) -> bool {
+        self.is_under && self.enclosure.is_open()
+    }
+
+    /// Those of the compartments that have water, and while it [is overwhelmed](Self::is_overwhelmed), of all.
     pub fn pools(&self) -> &[Pool] {
         &self.pools
     }
@@ -85,10 +88,14 @@ impl Interior {
     pub fn set_pools(&mut self, flooding: Option<&Flooding>, body: &Body, density: f32) {
         self.pools.clear();
         let Some(flooding) = flooding else { return };
-        self.pools.extend(flooding.compartments().iter().enumerate().filter_map(|(index, compartment)| {
-            let (surface, to_box) = (compartment.fill()?.surface, compartment.space().to_box());
-            Some(Pool { compartment: index, to_box, surface, is_sea: flooding.is_part_of_sea(index) })
-        }));
+        let lists_all = self.is_overwhelmed();
+        let pools = flooding.compartments().iter().enumerate().map(|(index, compartment)| Pool {
+            compartment: index,
+            to_box: compartment.space().to_box(),
+            surface: compartment.fill().map(|fill| fill.surface),
+            is_sea: compartment.is_part_of_sea(),
+        });
+        self.pools.extend(pools.filter(|pool| lists_all || pool.surface.is_some()));
         self.motion =
             Twist { linear: body.velocity_at(body.arm(Vec3::ZERO)), angular: body.angular_velocity };
         self.density = density;
@@ -121,19 +128,32 @@ impl PlacedInterior {
 
     /// `None` if that point of the world is outside.
     pub fn at(&self, point: Vec3) -> Option<Within<'_>> {
-        let local = self.to_local(point);
-        let is_in = |pool: &&Pool| {
-            pool.to_box.is_none_or(|to_box| to_box.transform_point3(local).abs().max_element() <= 0.5)
-        };
-        (!self.interior.is_overwhelmed && self.interior.enclosure.contains(local))
-            .then(|| Within { hull: self, pool: self.interior.pools.iter().find(is_in) })
+        self.at_local(self.to_local(point))
     }
 
     /// `None` unless a body that is `size` metres across is inside. Of two boats that overlap, neither is.
-    pub fn around(&self, underside: &Underside, size: f32) -> Option<Within<'_>> {
-        let enclosure = &self.interior.enclosure;
-        let within = self.at(underside.middle).filter(|_| Self::is_roomy(enclosure.diagonal(), size))?;
-        underside.ends.iter().all(|&end| enclosure.contains(self.to_local(end))).then_some(within)
+    pub fn around(&self, underside: &Underside, size: f32, was_inside: bool) -> Option<Within<'_>> {
+        let (enclosure, margin) = (&self.interior.enclosure, if was_inside { LEAVING_MARGIN } else { 0.0 });
+        let middle = enclosure.bounds().0.midpoint(enclosure.bounds().1);
+        let place =
+            |point: Vec3| self.to_local(point).move_towards(middle.with_z(self.to_local(point).z), margin);
+        let within =
+            self.at_local(place(underside.middle)).filter(|_| Self::is_roomy(enclosure.diagonal(), size))?;
+        // A compartment's box may start a little above the floor.
+        let pool = within.pool.or_else(|| self.at(underside.center)?.pool);
+        underside.ends.iter().all(|&end| enclosure.contains(place(end))).then_some(Within { pool, ..within })
+    }
+
+    fn at_local(&self, point: Vec3) -> Option<Within<'_>> {
+        if !self.interior.enclosure.contains(point) {
+            return None;
+        }
+        let is_in = |pool: &&Pool| {
+            pool.to_box.is_none_or(|to_box| to_box.transform_point3(point).abs().max_element() <= 0.5)
+        };
+        let pool = self.interior.pools.iter().find(is_in);
+        (pool.is_some() || !self.interior.is_overwhelmed())
+            .then(|| Within { hull: self, pool: pool.filter(|pool| pool.surface.is_some()) })
     }
 
     /// Whether a hull that is `hull_size` metres across could hold a body of `size`.
@@ -141,9 +161,9 @@ impl PlacedInterior {
         size < 0.9 * hull_size
     }
 
-    /// The world height of a pool's surface.
+    /// The world height of a pool's surface, which is far below everything if it is dry.
     pub fn height_of(&self, pool: &Pool) -> f32 {
-        self.pose.transform_point3(pool.surface).y
+        pool.surface.map_or(WaterSample::DRY.depth, |surface| self.pose.transform_point3(surface).y)
     }
 
     fn to_local(&self, point: Vec3) -> Vec3 {

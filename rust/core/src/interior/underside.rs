@@ -22,6 +22,8 @@ pub struct Underside {
     pub middle: Vec3,
     /// Those that are farthest along ±X and ±Z.
     pub(super) ends: [Vec3; 4],
+    /// The body's centre of mass.
+    pub(super) center: Vec3,
 }
 
 impl Underside {
@@ -45,6 +47,6 @@ impl Underside {
             let rise = (INSET_SHARE * (center.y - middle.y)).clamp(0.0, MAX_RISE);
             origin + point.lerp(middle, INSET_SHARE).with_y(point.y.min(middle.y) + rise)
         };
-        Some(Self { middle: inset(middle), ends: ends.map(inset) })
+        Some(Self { middle: inset(middle), ends: ends.map(inset), center: origin + center })
     }
 }

@@ -18,7 +18,7 @@ pub use conditions::{WaterClock, WaterConditions};
 pub use outbox::Outbox;
 pub use packet::{DecodeError, Entry, MAX_PACKET_BYTES, PACKET_VERSION, Packet, id_of};
 pub use playout::Playout;
-pub use saved::{SAVE_VERSION, Saved, SavedWater};
+pub use saved::{SAVE_VERSION, Saved, SavedCompartment, SavedWater};
 pub use seat::Seat;
 pub use timeline::Timeline;
 

@@ -20,9 +20,20 @@ pub enum Saved {
     Water(SavedWater),
     /// A water whose wind has this fetch, in metres. One with an endless fetch is saved as [`Self::Water`].
     WaterWithFetch(SavedWater, f64),
-    /// A body with water aboard. For each compartment it has [`super::id_of`] its path within the body, and
-    /// the m³ in it. A dry body is saved as [`Self::Body`].
-    BodyWithWater(Kinematics, Vec<(u32, f64)>),
+    /// A body with water aboard, and each of its compartments. A dry body is saved as [`Self::Body`].
+    BodyWithWater(Kinematics, Vec<SavedCompartment>),
+}
+
+/// The water in one compartment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SavedCompartment {
+    /// [`super::id_of`] its path within the body.
+    pub id: u32,
+    /// m³.
+    pub volume: f64,
+    /// Whether it came from the sea, and is not ballast.
+    pub has_leaked_in: bool,
 }
 
 /// All that a water's waves follow from.
@@ -60,9 +71,9 @@ impl Saved {
             Self::Body(kinematics) => kinematics.is_valid(),
             Self::Water(water) => water.is_valid(),
             Self::WaterWithFetch(water, fetch) => water.is_valid() && WindWaves::FETCH.check(*fetch).is_ok(),
-            Self::BodyWithWater(kinematics, volumes) => {
+            Self::BodyWithWater(kinematics, compartments) => {
                 kinematics.is_valid()
-                    && volumes.iter().all(|(_, volume)| volume.is_finite() && *volume >= 0.0)
+                    && compartments.iter().all(|each| each.volume.is_finite() && each.volume >= 0.0)
             }
         };
         if valid { Ok(saved) } else { Err(DecodeError::OutOfRange) }

@@ -5,9 +5,6 @@ use std::f32::consts::TAU;
 use buoyancy_core::hull::Solid;
 use glam::Vec3;
 
-/// Faces that meet at less than this cosine's angle are one plane, with no line between them.
-const FLAT: f32 = 0.9999;
-
 pub fn circle(center: Vec3, normal: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
     const SIDES: usize = 24;
     let (u, v) = normal.any_orthonormal_pair();
@@ -41,8 +38,8 @@ pub fn cuboid((low, high): (Vec3, Vec3)) -> impl Iterator<Item = Vec3> {
     level(low.y).chain(level(high.y)).chain(posts)
 }
 
-/// The edges at which the surface bends.
-pub fn creases(solid: &Solid) -> Vec<Vec3> {
+/// The edges at which the surface bends by more than the angle whose cosine is `flat`.
+pub fn creases(solid: &Solid, flat: f32) -> Vec<Vec3> {
     let edges = solid.triangles().flat_map(|[a, b, c]| {
         let normal = (b - a).cross(c - a).normalize_or_zero();
         [(a, b, normal), (b, c, normal), (c, a, normal)]
@@ -50,7 +47,7 @@ pub fn creases(solid: &Solid) -> Vec<Vec3> {
     let edges: Vec<_> = edges.collect();
     let bends = |&&(a, b, normal): &&(Vec3, Vec3, Vec3)| {
         a.to_array() < b.to_array()
-            && edges.iter().any(|other| (other.1, other.0) == (a, b) && other.2.dot(normal) < FLAT)
+            && edges.iter().any(|other| (other.1, other.0) == (a, b) && other.2.dot(normal) < flat)
     };
     edges.iter().filter(bends).flat_map(|&(a, b, _)| [a, b]).collect()
 }

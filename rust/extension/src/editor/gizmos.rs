@@ -22,6 +22,8 @@ const WATERLINE: Color = Color::from_rgb(1.0, 1.0, 1.0);
 const BUOYANCY: Color = Color::from_rgb(0.3, 0.88, 1.0);
 const MASS: Color = Color::from_rgb(1.0, 0.35, 0.3);
 const PART: Color = Color::from_rgb(1.0, 0.82, 0.25);
+/// Faces that meet at less than this cosine's angle are one plane, with no line between them.
+const FLAT: f32 = 0.9999;
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorNode3DGizmoPlugin)]
@@ -150,7 +152,7 @@ fn body_figures(body: &mut BuoyantBody) -> Vec<(Color, PackedVector3Array)> {
         let floater = |&point: &Vec3| ball(point, mark).chain(arrow(point, Vec3::Y * 4.0 * mark));
         figures.push((PART, lines(body, points.iter().flat_map(floater))));
     } else if let Some(solid) = solid {
-        figures.push((HULL, lines(body, creases(solid).into_iter())));
+        figures.push((HULL, lines(body, creases(solid, FLAT).into_iter())));
     }
     if let Some(waterline) = rest.map(|rest| rest.waterline) {
         let (up, center) = (waterline.up, waterline.center_of_buoyancy);

@@ -60,6 +60,8 @@ pub struct NearbyHulls {
 /// One body's hull in this frame.
 pub struct ShownHull {
     pub(super) pose: Affine3A,
+    /// Whether all of it is under the sea.
+    pub(super) is_under: bool,
     pub(super) alone: NearbyHulls,
 }
 
@@ -93,9 +95,9 @@ impl DryHulls {
         let (hull, mut alone) =
             (self.nearest(node).iter().find(|hull| hull.body == body)?, NearbyHulls::default());
         alone.add(hull);
-        let pose = hull.placed.pose;
+        let (pose, is_under) = (hull.placed.pose, hull.placed.interior.is_under);
         alone.maps = self.maps.as_ref().map(|maps| maps.get_rid());
-        Some(ShownHull { pose, alone })
+        Some(ShownHull { pose, is_under, alone })
     }
 
     /// The water that is shown at a point in the world of `node`, where the sea is as in `sea`.
@@ -129,8 +131,8 @@ impl DryHulls {
         let eyes: Vec<Vec3> =
             cameras_of(node).iter().map(|camera| camera.get_global_position().glam()).collect();
         let shown = |(&id, interior): (&InstanceId, &Arc<Interior>)| {
-            let mut body =
-                Gd::<Node3D>::try_from_instance_id(id).ok().filter(|_| !interior.is_overwhelmed)?;
+            let has_inside = !(interior.is_overwhelmed() && interior.pools().is_empty());
+            let mut body = Gd::<Node3D>::try_from_instance_id(id).ok().filter(|_| has_inside)?;
             let is_shown = body.is_visible_in_tree() && body.get_world_3d().as_ref() == Some(world);
             let pose = is_shown.then(|| nodes::unscaled(body.get_global_transform_interpolated().glam()))?;
             let distances = eyes.iter().map(|eye| eye.distance_squared(pose.translation.into()));
@@ -190,7 +192,8 @@ fn viewed_pools(hull: &PlacedInterior, eyes: &[Vec3]) -> Vec<(Affine3A, f32)> {
         let to_box = pool.to_box.map_or_else(to_hull, |to_box| to_box * hull.pose.inverse());
         (to_box, if pool.is_sea { SEA } else { hull.height_of(pool) })
     });
-    pools.filter(|(to_box, _)| is_viewed(to_box)).collect()
+    let rest_of_hull = hull.interior.is_overwhelmed().then(|| (to_hull(), SEA));
+    pools.chain(rest_of_hull).filter(|(to_box, _)| is_viewed(to_box)).collect()
 }
 
 /// From the world to shares of a hull's bounds.

@@ -52,6 +52,7 @@ impl PoolView {
         for (name, value) in [
             ("box_rows", PackedVector4Array::from(box_rows).to_variant()),
             ("to_body", to_body.engine().to_variant()),
+            ("is_under_sea", hull.is_under.to_variant()),
             ("seconds", self.seconds.to_variant()),
             ("buoyancy_color", style.color.to_variant()),
             ("buoyancy_clarity", style.clarity.to_variant()),

@@ -20,6 +20,8 @@ pub struct CompartmentSlot {
     pub pump_rate: f32,
     /// m³.
     pub volume: f64,
+    /// Whether that came from the sea, and is not ballast.
+    pub has_leaked_in: bool,
     /// Whether the node has set the volume since the body last read it.
     pub is_volume_new: bool,
     /// As of the body's last tick. `None` until that has cut it to the hull.

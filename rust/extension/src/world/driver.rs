@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use buoyancy_core::Body;
 use buoyancy_core::drag::Damping;
 use buoyancy_core::sim::{Drive, LiftModel, Situation, Step, Vessel, Workspace};
 use buoyancy_core::water::Ripple;
+use buoyancy_core::{Body, Push};
 use glam::{Affine3A, Mat3, Vec3};
 use godot::classes::{PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::disturbing::Disturbance;
-use super::flooding::HullState;
+use super::flooding::HullStatus;
 use super::handle::{BodyKind, Handle};
+use super::interiors::CargoEffect;
 use super::parts::PartList;
 use super::reader::Reader;
 use super::steps::StepWatch;
@@ -76,7 +77,7 @@ impl Driver {
         self.apply(world, &step, &situation, tick);
 
         // Tell others of the water aboard, and disturb the sea.
-        self.stowage.finish(world, self.handle.id(), &self.vessel, &self.reader.body, &step, &mut work);
+        self.stowage.finish(world, &self.handle, &self.vessel, &self.reader.body, &step, &mut work);
         if let Some(flooding) = &mut self.parts.flooding {
             let water = || self.water.node_under(&world.waters, tick, self.reader.origin);
             flooding.write(&self.vessel, || world.can_draw().then(water).flatten());
@@ -218,12 +219,14 @@ impl Driver {
         if let Some(flooding) = &mut self.parts.flooding {
             let is_missing =
                 keeper.has_failed() || keeper.last_seen().is_some_and(|seen| seen.source.is_err());
-            flooding.set_hull(
-                keeper.hull().cloned().map_or(
-                    if is_missing { HullState::Missing } else { HullState::Expected },
-                    HullState::Ready,
-                ),
-            );
+            let without = if is_missing { HullStatus::Missing } else { HullStatus::Expected };
+            let is_edited = flooding.set_hull(keeper.hull().cloned().map_or(without, HullStatus::Ready));
+            // The water's inertia hides the body's own, and may stay aboard for good.
+            if self.writer.is_carrying() && (is_edited || !self.reader.has_same_custom_inertia(&self.handle))
+            {
+                self.writer.stop_carrying(&self.handle);
+                self.reader.forget_inertia();
+            }
         }
     }
 
@@ -323,12 +326,10 @@ impl Driver {
             link.read(vessel, world.parts.take_edit(id));
         }
         if let Some(flooding) = vessel.flooding_mut() {
-            for (index, volume) in world.interiors.take_displaced(id) {
-                flooding
-                    .compartments_mut()
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|each| each.displaced = volume);
+            for CargoEffect { compartment, displaced, taken } in world.interiors.take_cargo(id) {
+                let Some(compartment) = flooding.compartments_mut().get_mut(compartment) else { continue };
+                compartment.displaced = displaced;
+                compartment.set_volume(compartment.volume() - taken);
             }
         }
     }
@@ -361,8 +362,9 @@ impl Driver {
         } else if self.has_lift() {
             self.writer.switch_damping(&mut self.handle, step.damping);
         }
+        let is_flooded = self.vessel.flooding().is_some();
         // A server with a thread of its own answers slowly.
-        let may_round = self.stowage.has_pools() && !world.has_physics_thread();
+        let may_round = is_flooded && !world.has_physics_thread();
         let Self { handle, reader, writer, fall_time, .. } = self;
         reader.has_stepped = matches!(step.drive, Drive::Push(_)) && !situation.is_held;
         match (step.drive, writer.mode()) {
@@ -375,11 +377,14 @@ impl Driver {
                     writer.keep_awake(handle, stays_awake);
                 }
                 // Godot Physics would store up forces on a frozen body. Carried water replaces the
-                // engine's inertia, which must be learnt first.
+                // engine's inertia, which must be learnt first. Meanwhile a flooded body is only held up.
                 if situation.is_held {
                     writer.hold();
                 } else if push.carried.is_none() || reader.knows_inertia {
                     writer.push(handle, &reader.body, &push, may_round, tick);
+                } else if let Some(laden) = push.carried.filter(|_| is_flooded) {
+                    let force = push.force * (reader.body.inertia.mass / laden.mass);
+                    writer.push(handle, &reader.body, &Push { force, ..Push::default() }, false, tick);
                 }
             }
             (Drive::Rest { weight_share, stop }, Mode::Active | Mode::TimeStopped) => {

@@ -19,7 +19,7 @@ use crate::hull::{Cut, SharedHull, is_same_place};
 pub(super) struct FloodLink {
     /// In the order of their ids.
     members: Vec<Member>,
-    hull: HullState,
+    hull: HullStatus,
     /// Whether the vessel's flooding must be made again.
     is_stale: bool,
     /// Whether the nodes have been told that all is dry, and need not be told again.
@@ -41,7 +41,7 @@ struct Member {
 
 /// What is known of the body's hull.
 #[derive(Clone, Default)]
-pub enum HullState {
+pub enum HullStatus {
     /// The body has yet to say.
     #[default]
     Unknown,
@@ -67,15 +67,15 @@ impl FloodLink {
     }
 
     pub fn needs_hull(&self) -> bool {
-        matches!(self.hull, HullState::Unknown)
+        matches!(self.hull, HullStatus::Unknown)
     }
 
-    pub fn set_hull(&mut self, hull: HullState) {
-        self.is_stale |= match (&self.hull, &hull) {
-            (HullState::Ready(old), HullState::Ready(new)) => !Arc::ptr_eq(old, new),
-            (old, new) => std::mem::discriminant(old) != std::mem::discriminant(new),
-        };
+    /// Returns whether it takes the place of another hull.
+    pub fn set_hull(&mut self, hull: HullStatus) -> bool {
+        let is_edit = matches!((&self.hull, &hull), (HullStatus::Ready(old), HullStatus::Ready(new)) if !Arc::ptr_eq(old, new));
+        self.is_stale |= is_edit || std::mem::discriminant(&self.hull) != std::mem::discriminant(&hull);
         self.hull = hull;
+        is_edit
     }
 
     /// Before a step: gives the vessel what the nodes have been set to, if any of them `is_edited`.
@@ -108,7 +108,7 @@ impl FloodLink {
         for ((_, slot), compartment) in self.compartments.iter().zip(flooding.compartments()) {
             let slot = &mut slot.lock().part;
             if !slot.is_volume_new {
-                slot.volume = compartment.volume();
+                (slot.volume, slot.has_leaked_in) = (compartment.volume(), compartment.has_leaked_in());
             }
             slot.fill = compartment.fill().copied();
             if slot.fill.is_some() {
@@ -130,6 +130,7 @@ impl FloodLink {
                 fits = false;
             } else if std::mem::take(&mut slot.is_volume_new) {
                 compartment.set_volume(slot.volume);
+                compartment.set_leaked_in(slot.has_leaked_in);
             }
         }
         for (slot, leak) in self.leaks.iter().zip(flooding.leaks_mut()) {
@@ -148,7 +149,7 @@ impl FloodLink {
         let compartments = self.cut_compartments(old);
         let leaks = self.join_leaks();
         vessel.set_flooding(match &self.hull {
-            HullState::Ready(hull) if !compartments.is_empty() => {
+            HullStatus::Ready(hull) if !compartments.is_empty() => {
                 Some(Flooding::new(hull.hull.solid(), compartments, leaks))
             }
             _ => None,
@@ -162,7 +163,7 @@ impl FloodLink {
             let Role::Compartment(shared) = &fitting.role else { continue };
             let slot = &mut shared.lock().part;
             slot.cut = match &self.hull {
-                HullState::Ready(hull) if spaces.len() < MAX_COMPARTMENTS => {
+                HullStatus::Ready(hull) if spaces.len() < MAX_COMPARTMENTS => {
                     Some(Cut::renewed(slot.cut.as_ref(), hull, *placement, slot.size))
                 }
                 _ => None,
@@ -198,9 +199,9 @@ impl FloodLink {
         });
         for (index, (member, slot)) in slots.enumerate() {
             let fault = match self.hull {
-                HullState::Unknown | HullState::Expected => None,
-                HullState::Missing => Some(Fault::NoHull),
-                HullState::Ready(_) => Fault::of(&spaces, index),
+                HullStatus::Unknown | HullStatus::Expected => None,
+                HullStatus::Missing => Some(Fault::NoHull),
+                HullStatus::Ready(_) => Fault::of(&spaces, index),
             };
             slot.lock().part.fault = fault;
             if fault.is_some() {

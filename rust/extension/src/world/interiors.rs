@@ -27,8 +27,17 @@ pub struct HostId {
 
 pub type Index = InteriorIndex<HostId>;
 
-/// A compartment's index, and m³.
-type Displaced = SmallVec<[(usize, f32); 2]>;
+/// What cargo does to the water in one compartment of its ship.
+#[derive(Clone, Copy)]
+pub(super) struct CargoEffect {
+    pub compartment: usize,
+    /// m³ that it floats in place of.
+    pub displaced: f32,
+    /// m³ that have leaked into it, if it is a boat itself.
+    pub taken: f64,
+}
+
+type CargoEffects = SmallVec<[CargoEffect; 2]>;
 
 struct Host {
     node: WeakNode<Node3D>,
@@ -40,8 +49,8 @@ struct Host {
 #[derive(Default)]
 pub struct Interiors {
     hosts: RefCell<BTreeMap<InstanceId, Host>>,
-    /// For each body, since its last tick: the m³ that cargo displaces in those of its compartments that have any.
-    displaced: RefCell<BTreeMap<InstanceId, Displaced>>,
+    /// For each ship, since its last tick.
+    cargo: RefCell<BTreeMap<InstanceId, CargoEffects>>,
     /// Metres across the largest that there has been since there were none.
     largest: Cell<f32>,
     index: RefCell<Arc<Index>>,
@@ -69,7 +78,7 @@ impl World {
             return;
         }
         let old = hosts.remove(&id);
-        self.interiors.take_displaced(id);
+        self.interiors.take_cargo(id);
         if let Some(enclosure) = enclosure.cloned() {
             largest.set(largest.get().max(enclosure.diagonal()));
             let mut interior = old.map_or_else(
@@ -119,7 +128,9 @@ impl Interiors {
         let mut index = self.index.borrow_mut();
         if self.frame.replace(Some(frame)) != Some(frame) {
             let place = |(&body, host): (&InstanceId, &Host)| {
-                let pose = nodes::unscaled(host.node.get()?.get_global_transform().glam());
+                // One that is hidden and disabled is out of play, as in a pool of spare boats.
+                let node = host.node.get().filter(|node| node.is_visible_in_tree() || node.can_process())?;
+                let pose = nodes::unscaled(node.get_global_transform().glam());
                 Some((
                     HostId { body, space: host.space },
                     PlacedInterior::new(Arc::clone(&host.interior), pose),
@@ -154,19 +165,20 @@ impl Interiors {
         }
     }
 
-    /// Tells a body that something displaces `volume` m³ in one of its compartments.
-    pub(super) fn displace(&self, body: InstanceId, compartment: usize, volume: f32) {
-        let mut all = self.displaced.borrow_mut();
-        let displaced = all.entry(body).or_default();
-        match displaced.iter_mut().find(|(index, _)| *index == compartment) {
-            Some((_, sum)) => *sum += volume,
-            None => displaced.push((compartment, volume)),
+    pub(super) fn add_cargo(&self, ship: InstanceId, effect: CargoEffect) {
+        let mut all = self.cargo.borrow_mut();
+        let effects = all.entry(ship).or_default();
+        match effects.iter_mut().find(|sum| sum.compartment == effect.compartment) {
+            Some(sum) => {
+                (sum.displaced, sum.taken) = (sum.displaced + effect.displaced, sum.taken + effect.taken)
+            }
+            None => effects.push(effect),
         }
     }
 
-    /// What [`Self::displace`] has been told of that body since the last call.
-    pub(super) fn take_displaced(&self, body: InstanceId) -> Displaced {
-        self.displaced.borrow_mut().remove(&body).unwrap_or_default()
+    /// What [`Self::add_cargo`] has been told of that ship since the last call.
+    pub(super) fn take_cargo(&self, ship: InstanceId) -> CargoEffects {
+        self.cargo.borrow_mut().remove(&ship).unwrap_or_default()
     }
 
     pub(super) fn clear(&self) {

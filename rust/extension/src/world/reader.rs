@@ -79,6 +79,8 @@ pub struct Reader {
     pub knows_inertia: bool,
     /// The locks that the body had when its inertia was read.
     locks: RotationLocks,
+    /// The node's `inertia` at that time.
+    custom_inertia: Vector3,
     at_refresh: Option<ChangeMarkers>,
 }
 
@@ -98,6 +100,7 @@ impl Reader {
             has_stepped: false,
             knows_inertia: false,
             locks: [false; 3],
+            custom_inertia: handle.inertia(),
             at_refresh: None,
         }
     }
@@ -149,6 +152,10 @@ impl Reader {
     pub fn has_same_inertia(&self, handle: &Handle) -> bool {
         let look = self.at_refresh.as_ref().zip(handle.state.as_ref());
         look.is_some_and(|(known, state)| known.inverse_inertia == state.get_inverse_inertia())
+    }
+
+    pub fn has_same_custom_inertia(&self, handle: &Handle) -> bool {
+        self.custom_inertia == handle.inertia()
     }
 
     /// Whether the known inertia is that of a lock which has been changed since. A frozen body can wait.
@@ -204,6 +211,7 @@ impl Reader {
             inertia.mass = read.inertia.mass;
         } else if !is_carrying && !handle.is_frozen() {
             self.learn_inertia(read.inertia.inverse_tensor, handle.rotation_locks());
+            self.custom_inertia = handle.inertia();
         }
         (before.inertia, before.center_of_mass, before.gravity)
             != (self.body.inertia, self.body.center_of_mass, self.body.gravity)

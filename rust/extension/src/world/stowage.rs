@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use buoyancy_core::Body;
+use buoyancy_core::flooding::{Compartment, Flooding};
 use buoyancy_core::interior::{Enclosure, Underside};
 use buoyancy_core::sim::{Step, Vessel, Workspace};
 use godot::classes::{PhysicsBody3D, PhysicsServer3D};
@@ -10,6 +11,7 @@ use godot::prelude::*;
 
 use super::World;
 use super::handle::Handle;
+use super::interiors::CargoEffect;
 use super::tick::Tick;
 use crate::engine::nodes;
 
@@ -19,10 +21,12 @@ pub(super) struct Stowage {
     host: Option<InstanceId>,
     /// The index of the compartment whose water it is in or above.
     pool: Option<u16>,
+    /// For the hull that it was last found in.
+    checked: Option<FloorContact>,
     /// Its own inside.
     enclosure: Option<Arc<Enclosure>>,
     /// What the world was last told of that.
-    is_overwhelmed: bool,
+    is_under: bool,
     has_pools: bool,
 }
 
@@ -36,15 +40,10 @@ impl Stowage {
         self.pool.is_some()
     }
 
-    /// Whether there is water in its own hull.
-    pub fn has_pools(&self) -> bool {
-        self.has_pools
-    }
-
     pub fn refresh(&mut self, world: &World, body: InstanceId) {
         let enclosure = world.interiors.enclosure_of(body);
         if enclosure.is_none() {
-            (self.is_overwhelmed, self.has_pools) = (false, false);
+            (self.is_under, self.has_pools) = (false, false);
         }
         self.enclosure = enclosure;
     }
@@ -59,8 +58,9 @@ impl Stowage {
         body: &Body,
         work: &mut Workspace,
     ) {
-        let (last_host, extent) = (self.host.take(), vessel.extent());
+        let last_host = self.host.take();
         self.pool = None;
+        let (extent, checked) = (vessel.extent(), self.checked.take());
         let size =
             extent.low.distance(extent.high).max(self.enclosure.as_ref().map_or(0.0, |own| own.diagonal()));
         if !world.interiors.has_room_for(size) {
@@ -75,10 +75,10 @@ impl Stowage {
         else {
             return;
         };
-        let known = last_host.filter(|_| !tick.is_refresh_for(handle.id()));
         let found = index.find(underside.middle, |host, hull| {
-            hull.around(&underside, size)
-                .filter(|_| known == Some(host.body) || can_stand_in(handle, host.body))
+            hull.around(&underside, size, last_host == Some(host.body)).filter(|_| {
+                self.checked.insert(FloorContact::renewed(checked, handle, host.body, tick)).is_held_up
+            })
         });
         if let Some((host, within)) = found {
             within.replace(&query, samples);
@@ -90,7 +90,7 @@ impl Stowage {
     pub fn finish(
         &mut self,
         world: &World,
-        id: InstanceId,
+        handle: &Handle,
         vessel: &Vessel,
         body: &Body,
         step: &Step,
@@ -100,38 +100,56 @@ impl Stowage {
             return;
         }
         let density = work.sampled().1.density;
-        if let Some((host, pool)) = self.host.zip(self.pool).filter(|_| step.immersion.wet) {
-            let volume = vessel.displaced_volume(body, work);
-            world.interiors.displace(host, pool.into(), volume);
+        if let Some((host, pool)) =
+            self.host.zip(self.pool).filter(|_| step.immersion.wet && !handle.is_frozen())
+        {
+            let (displaced, taken) =
+                (vessel.displaced_volume(body, work), vessel.flooding().map_or(0.0, Flooding::intake));
+            world.interiors.add_cargo(host, CargoEffect { compartment: pool.into(), displaced, taken });
             world.resume_ticks(host);
         }
         let (Some(enclosure), flooding) = (&self.enclosure, vessel.flooding()) else { return };
         let is_under =
-            || work.surface_height().is_some_and(|height| height > enclosure.top(body.rotation.row(1)));
-        let is_overwhelmed = enclosure.is_open() && flooding.is_none() && is_under();
-        let has_pools =
-            flooding.is_some_and(|flooding| flooding.compartments().iter().any(|each| each.fill().is_some()));
+            work.surface_height().is_some_and(|height| height > enclosure.top(body.rotation.row(1)));
+        let is_listed = |each: &Compartment| each.fill().is_some() || (is_under && enclosure.is_open());
+        let has_pools = flooding.is_some_and(|flooding| flooding.compartments().iter().any(is_listed));
         let had_pools = std::mem::replace(&mut self.has_pools, has_pools);
-        if std::mem::replace(&mut self.is_overwhelmed, is_overwhelmed) != is_overwhelmed
-            || had_pools
-            || has_pools
-        {
-            world.edit_interior(id, |interior| {
-                interior.is_overwhelmed = is_overwhelmed;
+        if std::mem::replace(&mut self.is_under, is_under) != is_under || had_pools || has_pools {
+            world.edit_interior(handle.id(), |interior| {
+                interior.is_under = is_under;
                 interior.set_pools(flooding, body, density);
             });
         }
     }
 }
 
-/// A free body that cannot collide with a ship would fall through its floor, so it is left in the sea.
-fn can_stand_in(cargo: &Handle, host: InstanceId) -> bool {
-    let (Some(host), own) = (nodes::living::<PhysicsBody3D>(host), &cargo.node) else { return false };
-    let collides = || {
-        (own.get_collision_mask() & host.get_collision_layer())
-            | (own.get_collision_layer() & host.get_collision_mask())
-            != 0
-            && PhysicsServer3D::singleton().body_get_space(host.get_rid()).is_valid()
-    };
-    host.get_world_3d() == own.get_world_3d() && (cargo.is_frozen() || collides())
+/// Whether a ship's floor stops a body. One that would fall through it is left in the sea.
+#[derive(Clone, Copy)]
+struct FloorContact {
+    ship: InstanceId,
+    is_held_up: bool,
+    /// Whether the body has a collision exception with it.
+    has_exception: bool,
+}
+
+impl FloorContact {
+    /// The `known` one, unless it is for another ship or is due to be checked.
+    fn renewed(known: Option<Self>, cargo: &Handle, ship: InstanceId, tick: Tick) -> Self {
+        let known = known.filter(|known| known.ship == ship);
+        if let Some(known) = known.filter(|_| !tick.is_refresh_for(cargo.id())) {
+            return known;
+        }
+        let (Some(host), own) = (nodes::living::<PhysicsBody3D>(ship), &cargo.node) else {
+            return Self { ship, is_held_up: false, has_exception: false };
+        };
+        // Only as it comes aboard, since Godot prints an error for each exception with a body that has been freed.
+        let find_exception =
+            || own.get_collision_exceptions().upcast_any_array().contains(&host.to_variant());
+        let has_exception = known.map_or_else(find_exception, |known| known.has_exception);
+        let collides = !has_exception
+            && own.get_collision_mask() & host.get_collision_layer() != 0
+            && PhysicsServer3D::singleton().body_get_space(host.get_rid()).is_valid();
+        let is_held_up = host.get_world_3d() == own.get_world_3d() && (collides || cargo.is_frozen());
+        Self { ship, is_held_up, has_exception }
+    }
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use buoyancy_core::flooding::{MAX_COMPARTMENTS, PUMP_RATE, SIZE, Space};
+use buoyancy_core::net::SavedCompartment;
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
@@ -117,13 +118,16 @@ impl BoatCompartment {
     }
 
     #[func]
-    pub fn set_water_volume(&mut self, volume: f64) {
+    fn set_water_volume(&mut self, volume: f64) {
         if volume.is_nan() {
             let text = "water_volume was set to NaN, and is left as it was. Set it to a number of m³.";
             return self.refuse("water_volume", text);
         }
-        let most =
-            self.running_cut().filter(|cut| self.is_current(cut)).map_or(MAX_VOLUME, |cut| cut.capacity());
+        // Before its first tick, its size may be yet to come. Then only an infinite volume is cut down.
+        let running = self.running_cut().filter(|cut| self.is_current(cut));
+        let cut =
+            running.or_else(|| (volume >= MAX_VOLUME).then(|| self.cut(RebuildPolicy::AtOnce)).flatten());
+        let most = cut.map_or(MAX_VOLUME, |cut| cut.capacity());
         self.edit(|compartment| {
             let slot = &mut compartment.mount.part.lock().part;
             (slot.volume, slot.is_volume_new) = (volume.clamp(0.0, most), true);
@@ -155,6 +159,16 @@ impl BoatCompartment {
     /// Within its limits.
     pub fn box_size(&self) -> Vec3 {
         self.clamped_size(&mut Problems::default())
+    }
+
+    /// Whether its water came from the sea, and is not ballast.
+    pub fn has_leaked_in(&self) -> bool {
+        self.mount.part.lock().part.has_leaked_in
+    }
+
+    pub fn restore(&mut self, saved: &SavedCompartment) {
+        self.set_water_volume(saved.volume);
+        self.mount.part.lock().part.has_leaked_in = saved.has_leaked_in;
     }
 
     pub fn is_open(&self) -> bool {

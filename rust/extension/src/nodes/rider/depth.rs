@@ -12,6 +12,7 @@ use crate::world::{Tick, WaterChoice, WaterLink, World, water_inside};
 
 /// Metres above the soles at which a character is inside a hull or not. The soles themselves lie on its skin.
 const FOOT_HEIGHT: f32 = 0.1;
+const KNEE_HEIGHT: f32 = 0.5;
 /// Metres by which a floor may lie below both the hull and the sea.
 const MAX_WADING: f32 = 1.0;
 
@@ -79,15 +80,17 @@ impl DepthGauge {
                 sea = self.samples.points[0];
             }
         }
-        // A deck's collider may lie a little below its model. Someone aboard is then still told by the sea's surface.
-        let rises = [
-            Some(FOOT_HEIGHT),
-            is_aboard.then_some(sea.depth).filter(|&depth| depth > 0.0 && depth < MAX_WADING),
-        ];
-        let inside = rises.into_iter().flatten().find_map(|rise| {
+        let depth_inside = |rise: f32| {
             let raised = WaterSample { depth: sea.depth - rise, ..sea };
             Some(water_inside(self.space, feet + Vec3::Y * rise, raised)?.depth + rise)
-        });
+        };
+        let inside = match depth_inside(FOOT_HEIGHT) {
+            // A compartment's box may start a little above the floor.
+            Some(depth) => Some(depth_inside(KNEE_HEIGHT).map_or(depth, |at_knee| depth.max(at_knee))),
+            // A deck's collider may lie a little below its model. Someone aboard is then told by the sea's surface.
+            None if is_aboard && (0.0..MAX_WADING).contains(&sea.depth) => depth_inside(sea.depth),
+            None => None,
+        };
         inside.unwrap_or(sea.depth).max(0.0)
     }
 }

@@ -1,7 +1,7 @@
 //! Between nodes and their saved states.
 
 use buoyancy_core::flooding::MAX_COMPARTMENTS;
-use buoyancy_core::net::{Kinematics, Saved, id_of};
+use buoyancy_core::net::{Kinematics, Saved, SavedCompartment, id_of};
 use godot::prelude::*;
 
 use crate::nodes::body::BuoyantBody;
@@ -52,9 +52,14 @@ fn compartments(body: &Gd<BuoyantBody>) -> Vec<(u32, Gd<BoatCompartment>)> {
 }
 
 fn capture_body(body: &Gd<BuoyantBody>) -> Saved {
-    let water: Vec<_> =
-        compartments(body).iter().map(|(id, node)| (*id, node.bind().get_water_volume())).collect();
-    match water.iter().any(|&(_, volume)| volume > 0.0) {
+    let save = |(id, node): &(u32, Gd<BoatCompartment>)| {
+        let mut saved = SavedCompartment::default();
+        (saved.id, saved.volume, saved.has_leaked_in) =
+            (*id, node.bind().get_water_volume(), node.bind().has_leaked_in());
+        saved
+    };
+    let water: Vec<_> = compartments(body).iter().map(save).collect();
+    match water.iter().any(|saved| saved.volume > 0.0) {
         true => Saved::BodyWithWater(read_kinematics(body), water),
         false => Saved::Body(read_kinematics(body)),
     }
@@ -65,20 +70,18 @@ fn capture_body(body: &Gd<BuoyantBody>) -> Saved {
 fn restore_body(
     mut body: Gd<BuoyantBody>,
     kinematics: &Kinematics,
-    water: &[(u32, f64)],
+    water: &[SavedCompartment],
 ) -> Result<(), String> {
     let compartments = compartments(&body);
-    let mut unmatched = water.iter().filter(|(id, _)| compartments.iter().all(|(own, _)| own != id));
-    let saved_for = |own: &u32| water.iter().find(|(id, _)| id == own);
-    let volumes: Vec<f64> = compartments
-        .iter()
-        .map(|(id, _)| saved_for(id).or_else(|| unmatched.next()).map_or(0.0, |saved| saved.1))
-        .collect();
-    if unmatched.any(|&(_, volume)| volume > 0.0) {
+    let mut unmatched = water.iter().filter(|saved| compartments.iter().all(|(id, _)| *id != saved.id));
+    let mut saved_for =
+        |id: u32| water.iter().find(|saved| saved.id == id).or_else(|| unmatched.next()).copied();
+    let matched: Vec<_> = compartments.iter().map(|&(id, _)| saved_for(id).unwrap_or_default()).collect();
+    if unmatched.any(|saved| saved.volume > 0.0) {
         return Err("the state has water in a BoatCompartment that the body lacks".into());
     }
-    for ((_, mut compartment), volume) in compartments.into_iter().zip(volumes) {
-        compartment.bind_mut().set_water_volume(volume);
+    for ((_, mut compartment), saved) in compartments.into_iter().zip(matched) {
+        compartment.bind_mut().restore(&saved);
     }
     body.bind_mut().resume();
     place(&mut body.upcast(), kinematics);
