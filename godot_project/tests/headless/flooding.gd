@@ -148,7 +148,7 @@ func test_an_open_boat_is_swamped_by_depth_a_load_or_a_list_and_pours_out():
 	for case in ["deep", "closed", "calm", "overloaded", "heeled"]:
 		var height = -5.0 if case in ["deep", "closed"] else -0.05
 		boats[case] = add_hull(dinghy_planks(), {mass = 225, position = berth(height)})
-		add_compartment(boats[case], {size = Vector3.ZERO, open_top = case != "closed"})
+		add_compartment(with_hull(boats[case]), {size = Vector3.ZERO, open_top = case != "closed"})
 	boats.overloaded.add_constant_central_force(Vector3.DOWN * 2100 * GRAVITY)
 	made(boats.heeled, {freeze = true, rotation = Vector3(0, 0, 0.8)})
 	boats.heeled.position.y = 0

@@ -13,6 +13,7 @@ func test_a_ship_is_holed_patched_bailed_and_sunk():
 	var scene = open("res://examples/flooding.tscn")
 	var ship = scene.get_node("Ship")
 	var hold = ship.get_node("MainHold")
+	check(hold.get_capacity() > 10, "the hold is cut to the hull, which is derived for that")
 	await seconds(2)
 	await click(scene, MOUSE_BUTTON_LEFT, ship.to_global(Vector3(2, 0.8, 0)))
 	for node in [ship, hold, hold.get_child(0)]:

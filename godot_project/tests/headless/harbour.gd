@@ -208,6 +208,7 @@ func test_splashes_weather_and_forces():
 func test_the_rowing_boat_is_bailed_and_then_swamped_by_a_lopsided_load():
 	var boat = _scene.get_node("RowingBoat")
 	var bilge = boat.get_node("Bilge")
+	check(bilge.get_capacity() < boat.get_hull_volume() - 0.42, "the rest can carry the boat")
 	await go(0, 2)
 	await go_aboard(boat, Vector3(0, 0, 0.5))
 	bilge.water_volume = 0.08

@@ -85,6 +85,7 @@ func test_a_worker_asks_a_running_water():
 func test_a_worker_is_told_that_a_moving_hull_is_dry():
 	var water = add_water()
 	var boat = add_hull(dinghy_planks(), {freeze = true, position = Vector3(0, -0.4, 0)})
+	boat.get_hull_volume()
 	for x in [0, 10]:
 		boat.position.x = x
 		await ticks(16 if x == 0 else 2)

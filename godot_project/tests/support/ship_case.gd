@@ -31,7 +31,13 @@ func add_ship(properties = {}, is_sealed = false):
 		name = "Ship", mass = 40000, position = berth(), inertia = Vector3(4e5, 4e5, 7e4)
 	}
 	settings.merge(LOW_CENTER.merged({center_of_mass = Vector3(0, -0.7, 0)}, true))
-	return add_hull(walls, settings.merged(properties, true))
+	return with_hull(add_hull(walls, settings.merged(properties, true)))
+
+
+## Asking derives it on the spot. On a busy machine it could otherwise take seconds of game time.
+func with_hull(body):
+	body.get_hull_volume()
+	return body
 
 
 func add_compartment(boat, properties = {}):

@@ -62,7 +62,7 @@ const ROWS: [Row; 38] = [
     ("The same with 200 crates in them", |t| t("wakes_crates") - t("fleet_crates")),
     ("The wakes of 64 boats, which is past the limit", |t| t("wakes_64") - t("fleet_64")),
     ("A dry compartment, over what its hull adds", |t| share_of_hull(t, "dry_hull")),
-    ("The same with an open top", |t| share_of_hull(t, "open_hull")),
+    ("A smaller one with an open top", |t| share_of_hull(t, "open_hull")),
     ("A wet compartment with a leak, over what its hull adds", |t| share_of_hull(t, "wet_hull")),
     ("300 ships with 1,000 crates alongside, over the two apart", |t| {
         t("crates_alongside") / (t("ships") + t("crates_alone"))

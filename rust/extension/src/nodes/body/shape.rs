@@ -114,7 +114,10 @@ impl Shape {
     /// hollow, or its cargo would leap out of it.
     fn enclosure(&self, world: &World) -> Option<Arc<Enclosure>> {
         let needs = Needs { inside: true, drawn: world.can_draw(), ..Needs::default() };
-        if let Some(shared) = if in_editor() { self.keeper.hull() } else { self.keeper.prepared(needs) } {
+        // Where it is drawn, its map is made first, a little on each tick.
+        if let Some(shared) =
+            if in_editor() || !needs.drawn { self.keeper.hull() } else { self.keeper.prepared(needs) }
+        {
             return (shared.has_inside || self.has_compartments).then(|| Arc::clone(&shared.enclosure));
         }
         let may_have_inside =
