@@ -36,6 +36,7 @@ unsafe impl ExtensionLibrary for Buoyancy {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             world::start();
+            nodes::start();
         }
     }
 

@@ -7,3 +7,8 @@ mod predictions;
 pub mod rider;
 mod sync;
 pub mod water;
+
+/// Joins the classes that cannot name one another. Call it once the library has loaded.
+pub fn start() {
+    body::FIND_WATER_ABOARD.get_or_init(|| parts::BoatCompartment::water_aboard);
+}

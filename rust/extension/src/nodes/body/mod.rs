@@ -34,7 +34,7 @@ use crate::problems::{Problems, Reporter};
 use crate::world::{self, WaterChoice, WaterMethods, World};
 use floater_nodes::FloaterPaths;
 use rest_pose::RestPoseCache;
-pub use rest_pose::{RestPose, RestPoseInputs};
+pub use rest_pose::{FIND_WATER_ABOARD, RestPose, RestPoseInputs, WaterAboard};
 use settings::Settings;
 use shape::Shape;
 use simulation::Simulation;

@@ -1,9 +1,9 @@
 //! How the body will float on still water, worked out without simulating.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use buoyancy_core::floaters::{Floaters, LiftSettings};
-use buoyancy_core::flooding::{Amount, Flooded, MAX_COMPARTMENTS, Space};
+use buoyancy_core::flooding::{Amount, Flooded, Space};
 use buoyancy_core::sim::LiftModel;
 use buoyancy_core::statics::{Buoyancy, Floating, Waterline};
 use buoyancy_core::water::DENSITY;
@@ -18,12 +18,20 @@ use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes;
 use crate::engine::settings::default_gravity;
 use crate::hull::{RebuildPolicy, SharedHull, mass_center};
-use crate::nodes::parts::BoatCompartment;
 use crate::problems::Problems;
 
 /// Radians from its placed pose beyond which a body has capsized. A cube that rightly settles on
 /// its corner turns by 55°.
 const CAPSIZED: f32 = 1.0;
+
+/// The compartments that have water, each with its amount.
+pub type WaterAboard = Vec<(Arc<Space>, Amount)>;
+
+type FindWaterAboard = fn(&Gd<RigidBody3D>, &Arc<SharedHull>) -> WaterAboard;
+
+/// Finds the water in a body that has that hull. Compartments depend on the body's module, so it cannot
+/// name them: `nodes::start` sets this.
+pub static FIND_WATER_ABOARD: OnceLock<FindWaterAboard> = OnceLock::new();
 
 /// Everything that a rest pose follows from. Lengths are metres along the body's axes.
 #[derive(Clone)]
@@ -37,8 +45,7 @@ pub struct RestPoseInputs {
     pub density: f32,
     /// The world's up as the body is placed now.
     pub up: Vec3,
-    /// The compartments that have water.
-    pub water: Vec<(Arc<Space>, Amount)>,
+    pub water: WaterAboard,
 }
 
 #[derive(Clone)]
@@ -84,17 +91,6 @@ pub fn rest_transform(settings: &Settings, waterline: &Waterline) -> Transform3D
     transform
 }
 
-fn water_aboard(body: &Gd<RigidBody3D>, shared: &Arc<SharedHull>) -> Vec<(Arc<Space>, Amount)> {
-    let water = |compartment: &Gd<BoatCompartment>| {
-        let compartment = compartment.bind();
-        let volume = Some(compartment.get_water_volume() as f32).filter(|&volume| volume > 0.0)?;
-        let space = compartment.cut_to(shared, body)?.space?;
-        let amount = Amount::Volume(volume.min(space.capacity()));
-        Some((space, amount))
-    };
-    BoatCompartment::all_of(body).iter().take(MAX_COMPARTMENTS).filter_map(water).collect()
-}
-
 fn present_transform(node: &Node3D) -> Transform3D {
     if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
 }
@@ -132,8 +128,9 @@ impl RestPoseInputs {
         shape.refresh(settings, policy, &mut ignored);
         let (node, water) = (&settings.node, settings.water.still_water(&settings.node.clone().upcast()));
         let hull = shape.update(settings, policy, &mut ignored);
+        let aboard = hull.as_ref().zip(FIND_WATER_ABOARD.get()).map(|(shared, find)| find(node, shared));
         Self {
-            water: hull.as_ref().map(|shared| water_aboard(node, shared)).unwrap_or_default(),
+            water: aboard.unwrap_or_default(),
             hull,
             floaters: settings.floaters(&mut ignored),
             mass: node.get_mass(),

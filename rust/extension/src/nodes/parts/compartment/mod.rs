@@ -4,7 +4,7 @@ mod warnings;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use buoyancy_core::flooding::{PUMP_RATE, SIZE};
+use buoyancy_core::flooding::{Amount, MAX_COMPARTMENTS, PUMP_RATE, SIZE};
 use buoyancy_core::net::SavedCompartment;
 use glam::Vec3;
 use godot::classes::RigidBody3D;
@@ -16,7 +16,7 @@ use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 use crate::engine::settings::in_editor;
 use crate::hull::{Cut, RebuildPolicy, SharedHull, is_same_place};
-use crate::nodes::body::BuoyantBody;
+use crate::nodes::body::{BuoyantBody, WaterAboard};
 use crate::nodes::water::BuoyancyWater;
 use crate::problems::Problems;
 use crate::render::{PoolView, Style};
@@ -158,6 +158,18 @@ impl BoatCompartment {
         mount::nodes_of::<Self>(body)
     }
 
+    /// The water that those of `body` hold now, given its hull.
+    pub fn water_aboard(body: &Gd<RigidBody3D>, hull: &Arc<SharedHull>) -> WaterAboard {
+        let water = |compartment: &Gd<Self>| {
+            let compartment = compartment.bind();
+            let volume = Some(compartment.get_water_volume() as f32).filter(|&volume| volume > 0.0)?;
+            let space = compartment.cut_to(hull, body)?.space?;
+            let amount = Amount::Volume(volume.min(space.capacity()));
+            Some((space, amount))
+        };
+        Self::all_of(body).iter().take(MAX_COMPARTMENTS).filter_map(water).collect()
+    }
+
     /// Within its limits.
     pub fn box_size(&self) -> Vec3 {
         self.clamped_size(&mut Problems::default())
@@ -190,7 +202,7 @@ impl BoatCompartment {
     }
 
     /// The same for a caller that has the body and its hull at hand.
-    pub fn cut_to(&self, hull: &Arc<SharedHull>, body: &Gd<RigidBody3D>) -> Option<Cut> {
+    fn cut_to(&self, hull: &Arc<SharedHull>, body: &Gd<RigidBody3D>) -> Option<Cut> {
         let placement = mount::scaled_placement_in(&self.to_gd().upcast(), body)?;
         let mut known = self.known_cut.lock().unwrap_or_else(PoisonError::into_inner);
         *known = Some(Cut::renewed(known.as_ref(), hull, placement, self.box_size()));
