@@ -48,11 +48,18 @@ const THREADS_SUITE: &str = "threads";
 /// Which library a case runs on.
 #[derive(Clone, Copy, PartialEq)]
 enum Build {
-    Debug,
+    /// The debug library with threads, unless [`prefers_shipped`].
+    Standard,
     /// The one in the zip. It runs only [`SHIPPED_SUITES`].
     Shipped,
     /// That of the web and of trimmed templates. It cannot run [`THREADS_SUITE`].
     NoThreads,
+}
+
+/// Whether the library that ships takes the place of the debug one with threads. That spares a run of all the
+/// tests one build, and is faster. A run of a few is quicker without, since a release build takes longer.
+fn prefers_shipped() -> bool {
+    std::env::var_os("BUOYANCY_SHIPPED").is_some()
 }
 
 /// One way to run the suites of one folder.
@@ -70,7 +77,7 @@ impl Setting {
     fn new(folder: &'static str, label: &str, project: &str) -> Self {
         Self {
             folder,
-            build: Build::Debug,
+            build: Build::Standard,
             label: label.into(),
             project: project.into(),
             arguments: Vec::new(),
@@ -84,12 +91,24 @@ impl Setting {
 
     /// Gives the second physics engine the library without threads. Library and engine do not bear on
     /// each other, so two runs of a suite try both of each, and a third would only add minutes.
+    /// Where it is the only debug library, one renderer gets it too, so that drawing has gdext's checks.
     fn for_suite(&self, suite: &str) -> Self {
-        if self.folder == "headless" && self.label == PHYSICS_ENGINES[1].0 && suite != THREADS_SUITE {
-            Self { build: Build::NoThreads, project: format!("{}_no_threads", self.label), ..self.clone() }
+        let has_no_threads = match self.folder {
+            "headless" => self.label == PHYSICS_ENGINES[1].0 && suite != THREADS_SUITE,
+            "rendered" => self.label == RENDERERS[0].0 && prefers_shipped(),
+            _ => false,
+        };
+        if has_no_threads {
+            Self { build: Build::NoThreads, project: format!("{}_no_threads", self.project), ..self.clone() }
         } else {
             self.clone()
         }
+    }
+
+    /// Whether a setting with [`Build::Shipped`] runs that suite on the same engine and library.
+    fn is_duplicate(&self, suite: &str) -> bool {
+        let is_shipped = self.build == Build::Standard && prefers_shipped();
+        is_shipped && self.folder == "headless" && SHIPPED_SUITES.contains(&suite)
     }
 }
 
@@ -129,6 +148,7 @@ fn main() -> Result<ExitCode> {
             suites.retain(|(suite, _)| SHIPPED_SUITES.contains(&suite.as_str()));
             ensure!(suites.len() == SHIPPED_SUITES.len(), "one of {SHIPPED_SUITES:?} is missing");
         }
+        suites.retain(|(suite, _)| !setting.for_suite(suite).is_duplicate(suite));
         for (suite, cases) in suites {
             for case in cases {
                 let (setting, script) = (setting.for_suite(&suite), format!("{}/{suite}.gd", setting.folder));

@@ -17,7 +17,7 @@ use xtask::godot::{Godot, PHYSICS_ENGINES, choose_physics};
 use xtask::platform::Variant;
 
 use crate::display::Display;
-use crate::{Build, Setting};
+use crate::{Build, Setting, prefers_shipped};
 
 /// Rendering methods and their drivers.
 pub const RENDERERS: [(&str, &str); 3] =
@@ -27,7 +27,9 @@ pub const RENDERERS: [(&str, &str); 3] =
 #[derive(Default)]
 pub struct Stage {
     verbose: bool,
-    projects: OnceLock<Result<(Godot, TempDir)>>,
+    root: OnceLock<Result<TempDir>>,
+    /// It is set once the projects are there too.
+    godot: OnceLock<Result<Godot>>,
     /// Each of these takes minutes to build.
     zip: OnceLock<Result<PathBuf>>,
     shipped_projects: OnceLock<Result<()>>,
@@ -43,11 +45,12 @@ impl Stage {
     }
 
     pub fn godot(&self) -> Result<&Godot> {
-        Ok(&shared(&self.projects, prepare)?.0)
+        shared(&self.godot, || self.prepare())
     }
 
     pub fn project(&self, name: &str) -> Result<PathBuf> {
-        Ok(shared(&self.projects, prepare)?.1.path().join(name))
+        self.godot()?;
+        self.path(name)
     }
 
     /// The one that `BUOYANCY_ZIP` names, or else a new one for this platform.
@@ -56,7 +59,7 @@ impl Stage {
             if let Some(zip) = std::env::var_os("BUOYANCY_ZIP") {
                 return Ok(files::workspace_dir().join(zip));
             }
-            let zip = self.project("addon.zip")?;
+            let zip = self.path("addon.zip")?;
             xtask::package::package(&zip).map(|()| zip)
         })
     }
@@ -64,8 +67,10 @@ impl Stage {
     /// The command that runs one case. `script` is relative to the project's tests folder.
     pub fn command(&self, setting: &Setting, script: &str, case: &str) -> Result<Command> {
         match setting.build {
-            Build::Debug => &(),
-            Build::Shipped => shared(&self.shipped_projects, || self.prepare_shipped())?,
+            Build::Standard => &(),
+            Build::Shipped => {
+                shared(&self.shipped_projects, || self.copy_projects("shipped", &self.shipped_library()?))?
+            }
             Build::NoThreads => shared(&self.no_threads_projects, || {
                 self.copy_projects("no_threads", &addon::compile(Profile::Debug, Variant::Trimmed)?)
             })?,
@@ -97,10 +102,14 @@ impl Stage {
         verdict::judge(&log)
     }
 
-    fn prepare_shipped(&self) -> Result<()> {
-        let unzipped = self.project("unzipped")?;
+    fn path(&self, name: &str) -> Result<PathBuf> {
+        Ok(shared(&self.root, || Ok(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?))?.path().join(name))
+    }
+
+    fn shipped_library(&self) -> Result<PathBuf> {
+        let unzipped = self.path("unzipped")?;
         zip::ZipArchive::new(File::open(self.zip()?)?)?.extract(&unzipped)?;
-        self.copy_projects("shipped", &unzipped.join(addon::ADDON_DIR).join(addon::library_path()))
+        Ok(library_in(&unzipped))
     }
 
     /// Makes a project for each physics engine, with another library and with `suffix` to its name.
@@ -108,27 +117,35 @@ impl Stage {
         for (physics, _) in PHYSICS_ENGINES {
             let project = self.project(&format!("{physics}_{suffix}"))?;
             files::copy_tree(&self.project(physics)?, &project, &["bin"])?;
-            files::copy(library, &project.join(addon::ADDON_DIR).join(addon::library_path()))?;
+            files::copy(library, &library_in(&project))?;
         }
         Ok(())
     }
+
+    fn prepare(&self) -> Result<Godot> {
+        let godot = Godot::find_or_fetch()?.isolated(&self.path("home")?)?;
+        let imported = self.path("editor")?;
+        files::copy_tree(&project_dir(), &imported, &[".godot", "bin", "override.cfg"])?;
+        if prefers_shipped() {
+            files::copy(&self.shipped_library()?, &library_in(&imported))?;
+        } else {
+            addon::build(Profile::Debug, &imported)?;
+        }
+        verdict::judge_messages(&godot.import(&imported)?)?;
+        for (name, engine) in PHYSICS_ENGINES {
+            let project = self.path(name)?;
+            files::copy_tree(&imported, &project, &[])?;
+            choose_physics(&project, engine)?;
+            let threaded = self.path(&format!("{name}_threaded"))?;
+            files::copy_tree(&project, &threaded, &[])?;
+            let settings =
+                fs::read_to_string(project.join("override.cfg"))? + "3d/run_on_separate_thread=true\n";
+            fs::write(threaded.join("override.cfg"), settings)?;
+        }
+        Ok(godot)
+    }
 }
 
-fn prepare() -> Result<(Godot, TempDir)> {
-    let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let godot = Godot::find_or_fetch()?.isolated(&root.path().join("home"))?;
-    let imported = root.path().join("editor");
-    files::copy_tree(&project_dir(), &imported, &[".godot", "bin", "override.cfg"])?;
-    addon::build(Profile::Debug, &imported)?;
-    verdict::judge_messages(&godot.import(&imported)?)?;
-    for (name, engine) in PHYSICS_ENGINES {
-        let project = root.path().join(name);
-        files::copy_tree(&imported, &project, &[])?;
-        choose_physics(&project, engine)?;
-        let threaded = root.path().join(format!("{name}_threaded"));
-        files::copy_tree(&project, &threaded, &[])?;
-        let settings = fs::read_to_string(project.join("override.cfg"))? + "3d/run_on_separate_thread=true\n";
-        fs::write(threaded.join("override.cfg"), settings)?;
-    }
-    Ok((godot, root))
+fn library_in(project: &Path) -> PathBuf {
+    project.join(addon::ADDON_DIR).join(addon::library_path())
 }
