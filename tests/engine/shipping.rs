@@ -38,7 +38,7 @@ pub fn the_zip_floats_a_crate_in_an_exported_game(stage: &Stage) -> Result<()> {
 }
 
 pub fn the_checks_catch_a_spoiled_library(stage: &Stage) -> Result<()> {
-    let library = new_project(stage, "spoiled")?.join(ADDON_DIR).join(addon::library_path());
+    let library = addon::library_in(&new_project(stage, "spoiled")?);
     damage::checks_catch_each_fault(Platform::host(), &fs::read(library)?)
 }
 

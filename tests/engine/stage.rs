@@ -109,7 +109,7 @@ impl Stage {
     fn shipped_library(&self) -> Result<PathBuf> {
         let unzipped = self.path("unzipped")?;
         zip::ZipArchive::new(File::open(self.zip()?)?)?.extract(&unzipped)?;
-        Ok(library_in(&unzipped))
+        Ok(addon::library_in(&unzipped))
     }
 
     /// Makes a project for each physics engine, with another library and with `suffix` to its name.
@@ -117,7 +117,7 @@ impl Stage {
         for (physics, _) in PHYSICS_ENGINES {
             let project = self.project(&format!("{physics}_{suffix}"))?;
             files::copy_tree(&self.project(physics)?, &project, &["bin"])?;
-            files::copy(library, &library_in(&project))?;
+            files::copy(library, &addon::library_in(&project))?;
         }
         Ok(())
     }
@@ -127,7 +127,7 @@ impl Stage {
         let imported = self.path("editor")?;
         files::copy_tree(&project_dir(), &imported, &[".godot", "bin", "override.cfg"])?;
         if prefers_shipped() {
-            files::copy(&self.shipped_library()?, &library_in(&imported))?;
+            files::copy(&self.shipped_library()?, &addon::library_in(&imported))?;
         } else {
             addon::build(Profile::Debug, &imported)?;
         }
@@ -144,8 +144,4 @@ impl Stage {
         }
         Ok(godot)
     }
-}
-
-fn library_in(project: &Path) -> PathBuf {
-    project.join(addon::ADDON_DIR).join(addon::library_path())
 }

@@ -25,7 +25,7 @@ pub enum Profile {
 /// Builds the library into `project`'s addon folder, adds the licence, and returns that folder.
 pub fn build(profile: Profile, project: &Path) -> Result<PathBuf> {
     let folder = project.join(ADDON_DIR);
-    files::copy(&compile(profile, Variant::Standard)?, &folder.join(library_path()))?;
+    files::copy(&compile(profile, Variant::Standard)?, &library_in(project))?;
     add_licence(&folder)?;
     Ok(folder)
 }
@@ -42,6 +42,11 @@ pub fn compile(profile: Profile, variant: Variant) -> Result<PathBuf> {
 /// share one, so that either profile makes a complete addon.
 pub fn library_path() -> PathBuf {
     Library::standard(Platform::host()).path().into()
+}
+
+/// That library's file in `project`.
+pub fn library_in(project: &Path) -> PathBuf {
+    project.join(ADDON_DIR).join(library_path())
 }
 
 pub(crate) fn add_licence(folder: &Path) -> Result<()> {

@@ -87,7 +87,7 @@ pub fn bench() -> Result<()> {
     for folder in [ADDON_DIR, "tests/bench", "tests/support"] {
         files::copy_tree(&project_dir().join(folder), &project.join(folder), &["bin"])?;
     }
-    files::copy(&portable_library(scratch.path())?, &project.join(ADDON_DIR).join(addon::library_path()))?;
+    files::copy(&portable_library(scratch.path())?, &addon::library_in(&project))?;
     fs::write(project.join("project.godot"), [PROJECT, TEXTURE_SETTINGS].concat())?;
     godot.import(&project)?;
     let game =
