@@ -14,7 +14,7 @@ use buoyancy_core::water::{Edge, Sea, Wind, sample_waters};
 use glam::Vec3;
 
 use crate::barges::{barge, compartment, hole_in_bottom};
-use crate::boats::{DT, choppy, floater_raft, hull_boat, sail, with_motor};
+use crate::boats::{DT, choppy, floater_raft, hull_boat, sail, with_motor, with_rig};
 use crate::hull_motion::HullSim;
 
 thread_local! {
@@ -74,8 +74,8 @@ fn a_tick_in_waves_allocates_nothing() {
 
 #[test]
 fn a_vessels_tick_allocates_nothing() {
-    for mut boat in
-        [floater_raft(400.0), hull_boat(Solid::sphere(0.8), 400.0)].map(|boat| with_motor(boat, 1.0, 0.2))
+    for mut boat in [floater_raft(400.0), hull_boat(Solid::sphere(0.8), 400.0)]
+        .map(|boat| with_rig(with_motor(boat, 1.0, 0.2)))
     {
         let mut water = choppy();
         let mut tick = || {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use buoyancy_core::drag::DragPreset;
 use buoyancy_core::floaters::{Floaters, LiftSettings};
 use buoyancy_core::hull::{Hull, Solid};
-use buoyancy_core::parts::{Rudder, Weight};
+use buoyancy_core::parts::{Oar, Rudder, Sail, Weight, Windage};
 use buoyancy_core::sim::{Drive, LiftModel, Simulation, Vessel};
 use buoyancy_core::water::Water;
 use buoyancy_core::{Body, Inertia};
@@ -31,6 +31,10 @@ enum AnyPart {
     /// The area over the size squared, and the angle.
     Foil(f32, f32),
     IdleThruster,
+    IdleOar,
+    /// In a calm. The area over the size squared, and whether it is square.
+    Sail(f32, bool),
+    Windage(f32),
     /// As a share of the body's mass.
     Rider(f32),
 }
@@ -81,17 +85,28 @@ fn any_drag() -> impl Strategy<Value = DragPreset> {
     })
 }
 
-fn any_mix() -> impl Strategy<Value = Mix> {
+fn any_plain_part() -> impl Strategy<Value = AnyPart> {
+    prop_oneof![
+        4 => (power_of_ten(-3.0..1.0), -3.2f32..3.2).prop_map(|(area, angle)| AnyPart::Foil(area, angle)),
+        1 => Just(AnyPart::IdleThruster),
+        1 => (0.0f32..1.0).prop_map(AnyPart::Rider),
+    ]
+}
+
+fn any_rigging() -> impl Strategy<Value = AnyPart> {
+    prop_oneof![
+        1 => Just(AnyPart::IdleOar),
+        3 => (power_of_ten(-1.0..3.0), any::<bool>()).prop_map(|(area, is_square)| AnyPart::Sail(area, is_square)),
+        1 => power_of_ten(-1.0..3.0).prop_map(AnyPart::Windage),
+    ]
+}
+
+fn any_mix(part: impl Strategy<Value = AnyPart>) -> impl Strategy<Value = Mix> {
     let floaters = (prop::collection::vec(vector(0.5), 1..7), power_of_ten(-3.0..0.0));
     let lift = prop_oneof![
         1 => Just(AnyLift::None),
         3 => floaters.prop_map(|(points, depth)| AnyLift::Floaters(points, depth)),
         3 => Just(AnyLift::Hull),
-    ];
-    let part = prop_oneof![
-        4 => (power_of_ten(-3.0..1.0), -3.2f32..3.2).prop_map(|(area, angle)| AnyPart::Foil(area, angle)),
-        1 => Just(AnyPart::IdleThruster),
-        1 => (0.0f32..1.0).prop_map(AnyPart::Rider),
     ];
     let parts = prop::collection::vec((part, vector(0.6), vector(3.0)), 0..9);
     let rate = prop::sample::select(vec![8, 15, 30, 60, 120, 240]);
@@ -143,6 +158,16 @@ impl Mix {
                     vessel.add_part(Box::new(Rudder::new(area * size * size, angle)), placement)
                 }
                 AnyPart::IdleThruster => vessel.add_part(thruster(1e3, 0.0), placement),
+                AnyPart::IdleOar => vessel.add_part(Box::<Oar>::default(), placement),
+                AnyPart::Sail(area, is_square) => {
+                    let mut sail = Box::<Sail>::default();
+                    (sail.area, sail.is_square) = (area * size * size, is_square);
+                    vessel.add_part(sail, placement)
+                }
+                AnyPart::Windage(area) => {
+                    let windage = Windage::new(area * size * size, vessel.extent());
+                    vessel.add_part(Box::new(windage), Affine3A::IDENTITY)
+                }
                 AnyPart::Rider(share) => {
                     let mut weight = Box::<Weight>::default();
                     weight.mass = share * mass;
@@ -198,12 +223,22 @@ proptest! {
     #![proptest_config(seeded(1500))]
 
     #[test]
-    fn no_tick_adds_more_energy_than_weight_and_lift_pay_for(mix in any_mix()) {
+    fn no_tick_adds_more_energy_than_weight_and_lift_pay_for(mix in any_mix(any_plain_part())) {
         mix.check(GRAVITY)?;
     }
 
     #[test]
-    fn without_gravity_the_energy_falls_on_every_tick(mix in any_mix()) {
+    fn without_gravity_the_energy_falls_on_every_tick(mix in any_mix(any_plain_part())) {
         mix.check(0.0)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn in_a_calm_no_sail_adds_energy(mix in any_mix(any_rigging())) {
+        mix.check(0.0)?;
+        mix.check(GRAVITY)?;
     }
 }

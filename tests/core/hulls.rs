@@ -44,3 +44,13 @@ pub fn prism(length: f32, beam: f32, deadrise_degrees: f32) -> Solid {
     points.extend([0.0, -0.8 * length].iter().flat_map(|&z| section.map(|(x, y)| Vec3::new(x, y, z))));
     Solid::convex(&points).unwrap()
 }
+
+/// A round-bilged open boat with a transom, and sides 0.55 m high.
+pub fn dinghy(length: f32, beam: f32) -> Solid {
+    lofted(length, 8, |along, up| {
+        let width =
+            if along < 0.2 { 1.0 - ((0.2 - along) / 1.2).powi(2) } else { 1.0 - 0.4 * (along - 0.2).powi(2) };
+        let (keel, (sin, cos)) = (0.13 * along * along, (up * std::f32::consts::FRAC_PI_2).sin_cos());
+        (0.5 * beam * width * sin.powf(0.6), keel + (0.55 - keel) * (1.0 - cos.max(0.0).powf(0.6)))
+    })
+}

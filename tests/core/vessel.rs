@@ -4,12 +4,14 @@ use approx::{assert_abs_diff_eq, assert_relative_eq};
 use buoyancy_core::drag::DragPreset;
 use buoyancy_core::hull::Solid;
 use buoyancy_core::parts::{Rudder, Thruster, Weight};
-use buoyancy_core::sim::{Drive, Simulation, StateMismatch, Vessel};
+use buoyancy_core::sim::{Simulation, StateMismatch, Vessel};
 use buoyancy_core::water::Water;
 use buoyancy_core::{Body, Inertia};
 use glam::{Affine3A, Vec3};
 
-use crate::boats::{DT, choppy, floater_raft, hull_boat, sail, thruster, with_motor};
+use crate::boats::{
+    DT, choppy, floater_raft, force_in_tick, hull_boat, sail, thruster, with_motor, with_rig,
+};
 use crate::sim::RAFT;
 
 /// A weightless body with no lift, deep under water.
@@ -18,18 +20,13 @@ fn submerged(mass: f32, velocity: Vec3) -> Simulation {
     Simulation::new(Vessel::default(), body, Vec3::NEG_Y * 20.0)
 }
 
-fn force_of_one_tick(boat: &mut Simulation) -> Vec3 {
-    let Drive::Push(push) = boat.tick(&mut Water::flat(0.0), DT).drive else { panic!("it rests") };
-    push.force
-}
-
 #[test]
 fn a_rudder_on_a_heavy_body_gives_the_force_of_the_formula() {
     let mut boat = submerged(1e7, Vec3::NEG_Z * 4.0);
     boat.vessel.add_part(Box::new(Rudder::new(0.5, 0.1)), Affine3A::IDENTITY);
     // Helmbold's slope of 2.6026, and Prandtl's induced drag, times ½ ρ A v².
     let expected = Vec3::new(-0.26026, 0.0, 0.01 + 0.26026f32.powi(2) / std::f32::consts::TAU) * 4000.0;
-    let force = force_of_one_tick(&mut boat);
+    let force = force_in_tick(&mut boat, DT);
     assert!(force.abs_diff_eq(expected, 0.5), "{force}");
 }
 
@@ -40,7 +37,7 @@ fn five_small_keels_act_as_one_large_one() {
         for _ in 0..count {
             boat.vessel.add_part(Box::new(Rudder::new(5.0 / count as f32, 0.0)), Affine3A::IDENTITY);
         }
-        force_of_one_tick(&mut boat);
+        force_in_tick(&mut boat, DT);
         boat.body.linear_velocity
     };
     assert!(slip_after(5).abs_diff_eq(slip_after(1), 1e-4));
@@ -63,7 +60,7 @@ fn the_order_of_parts_makes_no_difference() {
         for (part, z) in parts {
             boat.vessel.add_part(part, Affine3A::from_translation(Vec3::Z * z));
         }
-        [(); 5].map(|()| force_of_one_tick(&mut boat))
+        [(); 5].map(|()| force_in_tick(&mut boat, DT))
     });
     assert!(forces[0][0].x < -1.0, "the wash reaches the rudder in the first tick: {}", forces[0][0]);
     assert!(forces[0].iter().zip(forces[1]).all(|(a, b)| a.abs_diff_eq(b, 1e-3)), "{forces:?}");
@@ -86,11 +83,11 @@ fn a_restored_vessel_repeats_its_voyage_bit_for_bit() {
         || hull_boat(Solid::sphere(0.8), 15.0),
     ];
     for launch in launches {
-        let (mut first, mut water) = (with_motor(launch(), 1.0, 0.2), choppy());
+        let (mut first, mut water) = (with_rig(with_motor(launch(), 1.0, 0.2)), choppy());
         // It is saved while the thrust is still building up.
         sail(&mut first, &mut water, 0.3, DT);
         let state = serde_json::to_string(&first.vessel.save()).unwrap();
-        let [mut restored, mut fresh] = [(); 2].map(|()| with_motor(launch(), 1.0, 0.2));
+        let [mut restored, mut fresh] = [(); 2].map(|()| with_rig(with_motor(launch(), 1.0, 0.2)));
         restored.vessel.restore(&serde_json::from_str(&state).unwrap()).unwrap();
         (restored.body, restored.position) = (first.body, first.position);
         (fresh.body, fresh.position) = (first.body, first.position);

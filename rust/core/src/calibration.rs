@@ -265,3 +265,134 @@ pub const DISCHARGE_COEFFICIENT: f32 = 0.6;
 /// Chosen so that cargo which covers three quarters of the water comes to rest. A level that follows within a bob
 /// or two comes just late enough to drive the bobbing. More is slower to reach the true level.
 pub const CARGO_SETTLING_TIME: f32 = 2.5;
+
+// Wind.
+
+/// The standard deviation of the wind's speed at a gustiness of 1, as a share of its mean.
+///
+/// Chosen for a squall or the lee of a hill. The open sea has about a third of it.
+pub const GUST_STRENGTH: f32 = 0.3;
+
+/// The gusts across the wind, as a share of those along it. A round figure for air near the ground.
+pub const GUST_SIDEWAYS_SHARE: f32 = 0.75;
+
+/// The drag coefficient of what a boat shows above the water. A round figure for a blunt body.
+pub const WINDAGE_DRAG: f32 = 1.0;
+
+// Sails.
+
+/// Degrees of attack, and the lift and drag coefficients there.
+///
+/// From 20° to 90° the pairs are the Offshore Racing Congress's for a well-trimmed mainsail of aspect ratio 4. Those
+/// are published by the wind's angle off the bow, so each is put at the attack that [`SAIL_TRIM`] gives there. Less
+/// than that luffs, and more has the wind behind the cloth; both ends were chosen.
+pub const SAIL_POLAR: [[f32; 3]; 11] = [
+    [0.0, 0.0, 0.08],
+    [4.0, 0.0, 0.08],
+    [20.0, 1.43, 0.22],
+    [30.0, 1.38, 0.29],
+    [40.0, 1.27, 0.53],
+    [55.0, 0.93, 1.05],
+    [75.0, 0.39, 1.33],
+    [90.0, 0.0, 1.35],
+    [120.0, -0.4, 1.0],
+    [150.0, -0.3, 0.35],
+    [180.0, 0.0, 0.08],
+];
+
+/// Degrees of apparent wind off the bow, and the boom's degrees from the centreline there. Chosen as sailors set it.
+pub const SAIL_TRIM: [[f32; 2]; 8] = [
+    [0.0, 0.0],
+    [8.0, 8.0],
+    [28.0, 8.0],
+    [60.0, 30.0],
+    [90.0, 50.0],
+    [120.0, 65.0],
+    [150.0, 75.0],
+    [180.0, 90.0],
+];
+
+/// Radians of attack over which a sail stops flapping: 4° to 16°, where [`SAIL_POLAR`] rises.
+pub const SAIL_FILL_ANGLES: Range<f32> = 0.07..0.28;
+
+/// Radians of apparent wind off the bow over which a sail begins to draw, however it is sheeted: 23° to 26°.
+///
+/// Fitted so that a dinghy sails well 45° off the true wind, and makes no course within 30° of it. Less lets boats point higher.
+pub const SAIL_PINCH_ANGLES: Range<f32> = 0.405..0.46;
+
+/// Radians that a yard can be turned from across the boat before the rigging stops it: 50°.
+///
+/// Chosen so that a square rig sails no nearer than about 60° to the wind, as real ones do.
+pub const YARD_MAX_ANGLE: f32 = 0.873;
+
+/// Radians that the wind may pass to the other side of the stern before a boom crosses, or of the bow before a yard
+/// does: 12°. Less gybes with every roll.
+pub const SAIL_SIDE_MARGIN: f32 = 0.21;
+
+/// The seconds in which a sail of 10 m² follows a small shift of the wind, and the most radians a second at which it
+/// swings. Chosen by eye.
+pub const SAIL_SWING_TIME: f32 = 0.2;
+pub const SAIL_SWING_RATE: f32 = 2.0;
+
+/// Radians from where it belongs over which a swinging sail loses its load, and the seconds in which it loses and
+/// takes that up. Chosen so that a gybe is felt, but not as a blow.
+pub const SAIL_SWINGING_ANGLES: Range<f32> = 0.3..0.9;
+pub const SAIL_FILL_TIME: f32 = 0.3;
+
+/// The torque of a backed sail at full helm, over the wind's pressure times the area to the power 1.5, and the
+/// radians a second to which it turns a boat with 10 m².
+///
+/// Chosen so that a boat on floaters, which loses its way quickly, still tacks. At 0 it stops head to wind.
+pub const BACKING_TORQUE: f32 = 0.8;
+pub const BACKING_RATE: f32 = 0.6;
+
+/// Radians of apparent wind off the bow over which the crew stop backing a sail on a boom, and one on a yard.
+pub const BACKING_ANGLES: [Range<f32>; 2] = [0.4..0.65, 0.8..1.1];
+
+// Oars. These are for one of the default length.
+
+/// m² of the blade. That of a large scull.
+pub const OAR_BLADE_AREA: f32 = 0.12;
+
+/// The newtons that a rower puts on the blade from a standstill, and the boat's m/s at which none are left.
+///
+/// Fitted so that a pair drives a skiff of 150 kg at about 2 m/s. More force makes that depend less on the boat's drag.
+pub const OAR_FORCE: f32 = 300.0;
+pub const OAR_TOP_SPEED: f32 = 2.3;
+
+/// The seconds of a stroke, which makes 33 a minute, and the share of those that the blade is driven.
+pub const OAR_STROKE_TIME: f32 = 1.8;
+pub const OAR_DRIVE_SHARE: f32 = 0.5;
+
+/// Seconds in which the blade goes in or comes out. Less is a sharper jerk on the boat.
+pub const OAR_DIP_TIME: f32 = 0.12;
+
+/// Radians ahead at which the blade goes in, 46°, and astern over which it must come out, 43° to 54°.
+pub const OAR_CATCH_ANGLE: f32 = 0.8;
+pub const OAR_FINISH_ANGLES: Range<f32> = 0.75..0.95;
+
+/// Radians below level to which an oar reaches for the water: 46°.
+pub const OAR_MAX_DIP: f32 = 0.8;
+
+// Lines.
+
+/// The share by which a line stretches under the weight of its lighter body.
+///
+/// Chosen as for a rope that is bought to suit the boat. Less makes the jerk harder when it comes taut.
+pub const LINE_STRAIN_AT_BODY_WEIGHT: f32 = 0.02;
+
+/// The same under its own weight, which makes a heavy line as stiff as a chain. More spoils its catenary.
+pub const LINE_STRAIN_AT_OWN_WEIGHT: f32 = 2e-4;
+
+/// The stretch at which a line becomes stiffer, and by how many times. So a light buoy can hold a heavy ship.
+pub const LINE_SOFT_STRAIN: f32 = 0.05;
+pub const LINE_HARDENING: f32 = 30.0;
+
+/// A line's damping, as a share of that at which it would not bounce at all.
+///
+/// Chosen so that a moored boat settles within a few swings. A real rope has less.
+pub const LINE_DAMPING_RATIO: f32 = 0.4;
+
+/// The most m/s at which a taut line is hauled in, and the most force, in weights of the line and its lighter body.
+pub const WINCH_SPEED: f32 = 5.0;
+pub const WINCH_PULL: f32 = 3.0;

@@ -18,7 +18,7 @@ const ASPECT_RATIO: f32 = 2.0;
 /// The lift coefficient per radian, by Helmbold's formula for a short wing: 2π A / (2 + √(A² + 4)).
 pub(crate) const LIFT_SLOPE: f32 = TAU * ASPECT_RATIO / (2.0 + 2.0 * SQRT_2);
 /// The normal force coefficient of a stalled plate (Hoerner, Fluid-Dynamic Drag, ch. 3).
-const PLATE_DRAG: f32 = 1.17;
+pub(crate) const PLATE_DRAG: f32 = 1.17;
 
 /// The lift and drag coefficients at `attack` radians, from 0 to π/2.
 pub fn coefficients(attack: f32) -> (f32, f32) {

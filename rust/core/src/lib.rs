@@ -47,6 +47,8 @@ pub mod hull;
 pub mod interior;
 pub mod limits;
 mod loads;
+#[cfg(feature = "unstable")]
+pub mod motion;
 pub mod net;
 #[cfg(feature = "unstable")]
 pub mod parking;
@@ -55,6 +57,7 @@ pub mod parts;
 #[cfg(feature = "unstable")]
 pub mod passenger;
 mod ramp;
+mod random;
 pub mod rider;
 mod sample;
 #[cfg(feature = "unstable")]
@@ -71,6 +74,10 @@ pub mod splash;
 pub mod statics;
 pub mod thruster;
 pub mod water;
+#[cfg(feature = "unstable")]
+pub mod wind;
+#[cfg(not(feature = "unstable"))]
+mod wind;
 
 pub use body::{Body, Inertia, Push};
 pub use glam;

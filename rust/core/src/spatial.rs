@@ -35,7 +35,7 @@ impl Sub for Twist {
 }
 
 /// A force through the centre of mass, and a torque about it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wrench {
     /// Newtons.
     pub linear: Vec3,

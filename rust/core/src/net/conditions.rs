@@ -6,6 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::water::{CURRENT, TIME, WindWaves};
+use crate::wind::{GUSTINESS, VELOCITY};
 
 /// Seconds by which a water's clock may stray from what was sent.
 const TOLERANCE: f64 = 1e-4;
@@ -67,5 +68,30 @@ impl WaterConditions {
         let wind =
             [(WindWaves::SPEED, speed), (WindWaves::DIRECTION, direction), (WindWaves::SPREAD, spread)];
         current.chain(wind).all(|(limit, value)| limit.check(value).is_ok())
+    }
+}
+
+/// A water's own wind and its gusts. The default has neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WindSettings {
+    /// m/s. Zero leaves it to the waves' wind.
+    pub velocity: Vec3,
+    /// From 0 to 1.
+    pub gustiness: f64,
+}
+
+impl WindSettings {
+    /// For [`super::Timeline::blend`].
+    pub fn mix(from: &Self, to: &Self, share: f64) -> Self {
+        Self {
+            velocity: from.velocity.lerp(to.velocity, share as f32),
+            gustiness: from.gustiness + (to.gustiness - from.gustiness) * share,
+        }
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        let velocity = VELOCITY.into_iter().zip(self.velocity.as_dvec3().to_array());
+        velocity.chain([(GUSTINESS, self.gustiness)]).all(|(limit, value)| limit.check(value).is_ok())
     }
 }

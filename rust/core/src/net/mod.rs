@@ -14,11 +14,11 @@ mod seat;
 mod timeline;
 
 pub use boat::{BoatState, BoatTrack, Helm, Kinematics};
-pub use conditions::{WaterClock, WaterConditions};
+pub use conditions::{WaterClock, WaterConditions, WindSettings};
 pub use outbox::Outbox;
 pub use packet::{DecodeError, Entry, MAX_PACKET_BYTES, PACKET_VERSION, Packet, id_of};
 pub use playout::Playout;
-pub use saved::{SAVE_VERSION, Saved, SavedCompartment, SavedWater};
+pub use saved::{SAVE_VERSION, Saved, SavedCompartment, SavedPart, SavedWater};
 pub use seat::Seat;
 pub use timeline::Timeline;
 

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::WindSettings;
 use super::{BoatState, Helm, Seat, WaterClock, WaterConditions};
 use crate::water::{MAX_LISTED_WAVES, TIME, Wave, WindWaves};
 
@@ -66,6 +67,8 @@ pub enum Entry {
     Waves(u32, Vec<Wave>),
     /// From a water's authority: the wind's fetch, in metres. Until one comes, it is endless.
     Fetch(u32, f64),
+    /// From a water's authority: its own wind and its gusts. Until one comes, it has neither.
+    Wind(u32, WindSettings),
 }
 
 /// What one peer tells another in one tick.
@@ -98,7 +101,7 @@ impl Packet {
 
     /// One bad entry refuses the whole packet.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let packet: Self = decode(PACKET_VERSION, bytes)?;
+        let packet: Self = decode(PACKET_VERSION, MAX_PACKET_BYTES, bytes)?;
         let valid = TIME.check(packet.time()).is_ok() && packet.entries.iter().all(Entry::is_valid);
         if valid { Ok(packet) } else { Err(DecodeError::OutOfRange) }
     }
@@ -116,6 +119,7 @@ impl Entry {
             Self::Weather(_, weather) => weather.is_valid(),
             Self::Waves(_, waves) => are_valid(waves),
             Self::Fetch(_, fetch) => WindWaves::FETCH.check(*fetch).is_ok(),
+            Self::Wind(_, wind) => wind.is_valid(),
         }
     }
 }
@@ -133,9 +137,13 @@ pub(super) fn encode(version: u8, value: &impl Serialize) -> Vec<u8> {
     postcard::to_extend(value, vec![version]).expect("numbers and lists always serialise")
 }
 
-pub(super) fn decode<T: DeserializeOwned>(version: u8, bytes: &[u8]) -> Result<T, DecodeError> {
+pub(super) fn decode<T: DeserializeOwned>(
+    version: u8,
+    max_bytes: usize,
+    bytes: &[u8],
+) -> Result<T, DecodeError> {
     match bytes {
-        _ if bytes.len() > MAX_PACKET_BYTES => Err(DecodeError::TooLong),
+        _ if bytes.len() > max_bytes => Err(DecodeError::TooLong),
         [first, body @ ..] if *first == version => match postcard::take_from_bytes(body) {
             Ok((value, [])) => Ok(value),
             _ => Err(DecodeError::Malformed),

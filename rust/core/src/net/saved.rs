@@ -4,11 +4,15 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::packet::{are_valid, decode, encode};
-use super::{DecodeError, Kinematics, WaterConditions};
+use super::{DecodeError, Kinematics, MAX_PACKET_BYTES, WaterConditions, WindSettings};
 use crate::water::{TIME, Wave, WindWaves};
 
 /// The first byte of every saved state that is written. Every earlier version stays readable.
 pub const SAVE_VERSION: u8 = 1;
+/// The kind byte of [`Saved::BodyWithParts`], which alone may be longer than a packet.
+const BODY_WITH_PARTS: u8 = 4;
+/// Its most bytes: some 25,000 parts.
+const MAX_BYTES_WITH_PARTS: usize = 1 << 20;
 
 /// Stored as a version byte and then postcard. New kinds go at the end, and no field may move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +26,22 @@ pub enum Saved {
     WaterWithFetch(SavedWater, f64),
     /// A body with water aboard, and each of its compartments. A dry body is saved as [`Self::Body`].
     BodyWithWater(Kinematics, Vec<SavedCompartment>),
+    /// A body with sails, oars or lines.
+    BodyWithParts(Kinematics, Vec<SavedCompartment>, Vec<SavedPart>),
+    /// A water with a wind of its own or with gusts, and its fetch.
+    WaterWithWind(SavedWater, f64, WindSettings),
+}
+
+/// What one part remembers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SavedPart {
+    /// [`super::id_of`] its path within the body.
+    pub id: u32,
+    /// What kind of part it is: 0 a sail, 1 an oar and 2 a line.
+    pub kind: u8,
+    /// Their meaning depends on the kind.
+    pub values: Vec<f32>,
 }
 
 /// The water in one compartment.
@@ -49,6 +69,12 @@ pub struct SavedWater {
     pub listed: Vec<Wave>,
 }
 
+impl SavedCompartment {
+    fn is_valid(&self) -> bool {
+        self.volume.is_finite() && self.volume >= 0.0
+    }
+}
+
 impl SavedWater {
     fn is_valid(&self) -> bool {
         TIME.check(self.time).is_ok()
@@ -66,14 +92,23 @@ impl Saved {
 
     /// Reads what [`Self::encode`] wrote.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let saved = decode(SAVE_VERSION, bytes)?;
+        let max_bytes =
+            if bytes.get(1) == Some(&BODY_WITH_PARTS) { MAX_BYTES_WITH_PARTS } else { MAX_PACKET_BYTES };
+        let saved = decode(SAVE_VERSION, max_bytes, bytes)?;
         let valid = match &saved {
             Self::Body(kinematics) => kinematics.is_valid(),
             Self::Water(water) => water.is_valid(),
             Self::WaterWithFetch(water, fetch) => water.is_valid() && WindWaves::FETCH.check(*fetch).is_ok(),
-            Self::BodyWithWater(kinematics, compartments) => {
+            Self::WaterWithWind(water, fetch, wind) => {
+                water.is_valid() && WindWaves::FETCH.check(*fetch).is_ok() && wind.is_valid()
+            }
+            Self::BodyWithWater(kinematics, water) => {
+                kinematics.is_valid() && water.iter().all(SavedCompartment::is_valid)
+            }
+            Self::BodyWithParts(kinematics, water, parts) => {
                 kinematics.is_valid()
-                    && compartments.iter().all(|each| each.volume.is_finite() && each.volume >= 0.0)
+                    && water.iter().all(SavedCompartment::is_valid)
+                    && parts.iter().flat_map(|part| &part.values).all(|value| value.is_finite())
             }
         };
         if valid { Ok(saved) } else { Err(DecodeError::OutOfRange) }

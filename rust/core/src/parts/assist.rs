@@ -19,8 +19,6 @@ pub const BANK: Limit = Limit::new("bank", 0.0, 1.0, 0.5);
 /// How well it is steered and levelled in the air.
 pub const AIR_CONTROL: Limit = Limit::new("air_control", 0.0, 1.0, 0.5);
 
-/// The [`Propulsion::helm`] that counts as full lock.
-const FULL_HELM: f32 = 0.5;
 /// Radians of lean at which banking has its whole strength. So it leaves a straight run to the waves.
 const MIN_LEAN: f32 = 0.1;
 /// A body is in the air while its acceleration is within this share of gravity.
@@ -86,8 +84,7 @@ impl Part for Assist {
         servo.add(forward, servo.rate_for(roll), self.bank.min(lean.abs() / MIN_LEAN), loads);
 
         if self.is_airborne {
-            let turn =
-                -(propulsion.helm / FULL_HELM).clamp(-1.0, 1.0) * ASSIST_AIR_TURN_RATE * self.air_control;
+            let turn = -propulsion.helm_share() * ASSIST_AIR_TURN_RATE * self.air_control;
             servo.add(Vec3::Y, turn, self.air_control, loads);
             for level_axis in [level_forward, level_forward.cross(Vec3::Y)] {
                 servo.add(level_axis, servo.rate_for(axis.dot(level_axis) * tilt), self.air_control, loads);

@@ -7,6 +7,7 @@ use super::workspace::Workspace;
 use crate::drag::Damping;
 use crate::parts::wake::Contact;
 use crate::water::WaterField;
+use crate::wind::Wind;
 use crate::{Body, Push};
 
 /// One step of a body whose origin is at `position`, as both of Godot's engines take it.
@@ -40,13 +41,22 @@ pub struct Simulation {
     pub position: Vec3,
     /// Whether the vessel may come to rest.
     pub may_sleep: bool,
+    /// The caller moves its clock on.
+    pub wind: Wind,
     workspace: Workspace,
 }
 
 impl Simulation {
     /// One that never sleeps.
     pub fn new(vessel: Vessel, body: Body, position: Vec3) -> Self {
-        Self { vessel, body, position, may_sleep: false, workspace: Workspace::default() }
+        Self {
+            vessel,
+            body,
+            position,
+            may_sleep: false,
+            wind: Wind::default(),
+            workspace: Workspace::default(),
+        }
     }
 
     /// One whole tick. The caller moves the water's own clock on.
@@ -61,9 +71,10 @@ impl Simulation {
         dt: f32,
         observe: impl FnOnce(&Contact),
     ) -> Step {
-        let Self { vessel, body, position, may_sleep, workspace } = self;
+        let Self { vessel, body, position, may_sleep, wind, workspace } = self;
         vessel.place_probes(body, *position, workspace);
         workspace.sample(water);
+        workspace.set_wind(*wind);
         let situation = Situation { dt, is_held: false, may_sleep: *may_sleep };
         let step = vessel.step(body, &situation, workspace);
         observe(&vessel.contact(body, &situation, workspace));

@@ -25,8 +25,10 @@
 //! assert!((simulation.body.linear_velocity.z + 2.0).abs() < 0.01);
 //! ```
 
+mod fitted;
 mod integrator;
 mod lift;
+mod sailing_trial;
 mod sleep;
 mod state;
 mod trial;
@@ -35,6 +37,7 @@ mod workspace;
 
 pub use integrator::{Simulation, integrate};
 pub use lift::{Immersion, LiftModel};
+pub use sailing_trial::{SailingTrial, SailingVerdict};
 pub use state::{StateMismatch, VesselState};
 pub use trial::{Tow, Trial, TrialLift};
 pub use vessel::{Drive, Situation, Step, Vessel};

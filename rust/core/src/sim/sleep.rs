@@ -8,12 +8,13 @@
 use glam::{Mat3, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::fitted::Pulls;
 use super::lift::LiftModel;
 use super::workspace::Probes;
 use crate::Body;
 use crate::flooding::{Flooded, Flooding};
 use crate::sleep::{STILL_ANGLE, STILL_DISTANCE, STILL_TIME, Stillness, grounded_share};
-use crate::spatial::Twist;
+use crate::spatial::{Twist, Wrench};
 use crate::statics::Floating;
 use crate::water::Samples;
 
@@ -46,6 +47,7 @@ struct Rest {
     level: f32,
     density: f32,
     weight_share: f32,
+    pull: Wrench,
 }
 
 /// A wet body in one tick.
@@ -56,6 +58,7 @@ pub(super) struct Observation<'a> {
     pub probes: &'a Probes,
     pub samples: &'a Samples,
     pub lift: &'a LiftModel,
+    pub pulls: &'a dyn Fn() -> Pulls,
     pub dt: f32,
 }
 
@@ -126,18 +129,30 @@ impl Rest {
         if body.gravity.xz().length() > 1e-6 * body.gravity.y.abs() {
             return None;
         }
+        let pulls = (seen.pulls)();
+        if !pulls.is_balanced(body, probes.extent.radius) {
+            return None;
+        }
+        let (weight, center_of_mass) = pulls.added_to_weight(body);
         let (water, specific_weight) =
             (seen.flooding.map(Flooding::water).unwrap_or_default(), density * body.downward_gravity());
         let own_share = lift.with_buoyancy(specific_weight, |buoyancy| {
             let buoyancy = &Flooded { buoyancy, water: &water, specific_weight };
-            let floating = Floating { buoyancy, weight: body.weight(), center_of_mass: body.center_of_mass };
+            let floating = Floating { buoyancy, weight, center_of_mass };
             grounded_share(&floating, body.rotation.row(1), level)
         })??;
         // The engine's gravity acts on the water aboard too.
         let water_mass = density * water.iter().map(|(_, amount)| amount.volume()).sum::<f32>();
         let weight_share = (own_share * (body.inertia.mass / (body.inertia.mass + water_mass))).min(1.0);
         debug_assert!((0.0..=1.0).contains(&weight_share));
-        Some(Self { position: probes.origin, rotation: body.rotation, level, density, weight_share })
+        Some(Self {
+            position: probes.origin,
+            rotation: body.rotation,
+            level,
+            density,
+            weight_share,
+            pull: pulls.sum,
+        })
     }
 
     fn is_undisturbed(&self, seen: &Observation) -> bool {
@@ -147,6 +162,7 @@ impl Rest {
             && seen.probes.origin.abs_diff_eq(self.position, STILL_DISTANCE)
             && body.rotation.abs_diff_eq(self.rotation, STILL_ANGLE)
             && seen.samples.density == self.density
+            && (seen.pulls)().is_near(self.pull, body, seen.probes.extent.radius)
             && still_level(seen).is_some_and(|level| (level - self.level).abs() <= STILL_DISTANCE)
     }
 }

@@ -9,6 +9,7 @@ use super::sleep::SleepState;
 use super::vessel::Vessel;
 use crate::flooding::FloodingState;
 use crate::hull::forces::HullState;
+use crate::motion::MotionEstimate;
 use crate::spatial::Twist;
 use crate::splash::SplashWatch;
 
@@ -21,6 +22,7 @@ pub struct VesselState {
     immersion: Immersion,
     before_braking: Option<Twist>,
     parts: Vec<Vec<f32>>,
+    part_motions: Vec<Option<MotionEstimate>>,
     flooding: Option<FloodingState>,
 }
 
@@ -47,13 +49,15 @@ impl Vessel {
             immersion: self.immersion,
             before_braking: self.before_braking,
             parts: self.parts.iter().map(|fitted| fitted.part.save()).collect(),
+            part_motions: self.parts.iter().map(|fitted| fitted.motion).collect(),
             flooding: self.flooding.as_ref().map(|flooding| flooding.save()),
         }
     }
 
     /// Takes what [`Self::save`] gave. On an error nothing is changed.
     pub fn restore(&mut self, state: &VesselState) -> Result<(), StateMismatch> {
-        let VesselState { hull, sleep, splashes, immersion, before_braking, parts, flooding } = state;
+        let VesselState { hull, sleep, splashes, immersion, before_braking, parts, part_motions, flooding } =
+            state;
         let lengths = self.parts.iter().map(|fitted| fitted.part.save().len());
         if !lengths.eq(parts.iter().map(Vec::len)) || !parts.iter().flatten().all(|value| value.is_finite()) {
             return Err(StateMismatch);
@@ -67,6 +71,9 @@ impl Vessel {
         (self.sleep, self.immersion, self.before_braking) = (*sleep, *immersion, *before_braking);
         self.splashes.clone_from(splashes);
         self.parts.iter_mut().zip(parts).for_each(|(fitted, state)| fitted.part.restore(state));
+        for (fitted, motion) in self.parts.iter_mut().zip(part_motions) {
+            fitted.motion = fitted.motion.and(*motion).or(fitted.motion);
+        }
         Ok(())
     }
 }

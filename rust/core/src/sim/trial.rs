@@ -100,8 +100,8 @@ impl Trial {
     /// Tows the boat at `speed` m/s, which is negative for astern. One that sinks is held level under water.
     pub fn tow(&self, speed: f32) -> Tow {
         let speed = speed.clamp(-Self::MAX_SPEED, Self::MAX_SPEED);
-        let dt = (TICK_SCALE * self.size().z / self.wave_speed()).max(1.0 / 60.0);
-        let (mut boat, floats) = self.launch(dt);
+        let dt = self.tick_length();
+        let (mut boat, floats) = self.launch(Vec3::X, dt);
         let (line, placement) = self.towline(speed);
         let line = boat.vessel.add_part(Box::new(line), placement);
         let mut water = Water { density: self.density, ..Water::flat(0.0) };
@@ -196,7 +196,7 @@ impl Trial {
     }
 
     /// At least a metre each way, since one floater has no size.
-    fn size(&self) -> Vec3 {
+    pub(super) fn size(&self) -> Vec3 {
         let extent = Extent::around(match &self.lift {
             TrialLift::Floaters(points, _) => points,
             TrialLift::Hull(hull) => hull.points(),
@@ -205,11 +205,17 @@ impl Trial {
         (extent.high - extent.low).max(Vec3::splat(least))
     }
 
-    /// The boat at its waterline, and whether it has one.
-    fn launch(&self, dt: f32) -> (Simulation, bool) {
-        // A steady speed does not depend on the inertia, so long as the boat can only pitch.
-        let pitching = Inertia::of_box(self.mass, self.size()).inverse_tensor.x_axis.x;
-        let inertia = Inertia { mass: self.mass, inverse_tensor: Mat3::from_diagonal(Vec3::X * pitching) };
+    /// Seconds.
+    pub(super) fn tick_length(&self) -> f32 {
+        (TICK_SCALE * self.size().z / self.wave_speed()).max(1.0 / 60.0)
+    }
+
+    /// The boat at its waterline, and whether it has one. It can turn about the axes that are 1 in `free_axes`. Its
+    /// foils are its first parts.
+    pub(super) fn launch(&self, free_axes: Vec3, dt: f32) -> (Simulation, bool) {
+        // A steady course and speed hardly depend on the inertia.
+        let turning = Inertia::of_box(self.mass, self.size()).inverse_tensor.diagonal() * free_axes;
+        let inertia = Inertia { mass: self.mass, inverse_tensor: Mat3::from_diagonal(turning) };
         let body = Body { center_of_mass: self.center_of_mass, ..Body::new(inertia, self.gravity) };
         let mut vessel = Vessel::default();
         vessel.set_drag(Arc::new(self.drag));

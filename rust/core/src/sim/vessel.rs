@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::fitted::{FittedPart, Pulls};
 use super::lift::{Immersion, LiftModel};
 use super::sleep::{Observation, SleepState};
 use super::workspace::Workspace;
@@ -37,13 +38,6 @@ pub struct Vessel {
     pub(super) immersion: Immersion,
     /// The motion that a very light hull had before it was braked for landing, on that tick alone.
     pub(super) before_braking: Option<Twist>,
-}
-
-#[derive(Debug)]
-pub(super) struct FittedPart {
-    pub part: Box<dyn Part>,
-    /// From the part's space to the body's, with no scale.
-    placement: Affine3A,
 }
 
 /// What a step needs to know besides the body and the water.
@@ -117,7 +111,7 @@ impl Vessel {
 
     /// Fits a part, and returns its index. `placement` is in the body's space, and has no scale.
     pub fn add_part(&mut self, part: Box<dyn Part>, placement: Affine3A) -> usize {
-        self.parts.push(FittedPart { part, placement });
+        self.parts.push(FittedPart::new(part, placement));
         self.parts.len() - 1
     }
 
@@ -129,6 +123,11 @@ impl Vessel {
     /// Moves or turns a part.
     pub fn place_part(&mut self, index: usize, placement: Affine3A) {
         self.parts[index].placement = placement;
+    }
+
+    /// Whether any of its parts would push if it were moved within the body.
+    pub fn feels_moving_parts(&self) -> bool {
+        self.parts.iter().any(|fitted| fitted.motion.is_some())
     }
 
     /// The part at that index, if it is a `P`.
@@ -175,13 +174,14 @@ impl Vessel {
 
     /// Starts a tick of a body whose origin is at `position`: says where the water is needed.
     pub fn place_probes(&self, body: &Body, position: Vec3, work: &mut Workspace) {
+        work.wind.velocity = Vec3::ZERO;
         let probes = &mut work.probes;
         (probes.origin, probes.edge) = (position, self.lift.edge());
         probes.extent = Extent { rotation: body.rotation, ..self.extent };
         probes.offsets.clear();
         probes.offsets.extend(self.lift.points().iter().map(|&point| body.rotation * point));
         probes.of_parts.clear();
-        for FittedPart { part, placement } in &self.parts {
+        for FittedPart { part, placement, .. } in &self.parts {
             let first = probes.offsets.len();
             part.probes(&mut probes.offsets);
             for probe in &mut probes.offsets[first..] {
@@ -239,8 +239,7 @@ impl Vessel {
             offsets: &work.probes.offsets[..count],
             water: &work.samples.points[..count],
             density: work.samples.density,
-            // A step at rest leaves those of another vessel.
-            jets: if self.is_resting() { &[] } else { &work.propulsion.jets },
+            jets: &work.propulsion.jets,
             is_held: situation.is_held,
             dt: situation.dt,
         }
@@ -248,7 +247,7 @@ impl Vessel {
 
     /// One tick, in the water that `work` has sampled.
     pub fn step(&mut self, body: &Body, situation: &Situation, work: &mut Workspace) -> Step {
-        let Workspace { probes, samples, propulsion, loads } = work;
+        let Workspace { probes, samples, wind, propulsion, loads } = work;
         let Situation { dt, is_held, may_sleep } = *situation;
         assert_eq!(samples.points.len(), probes.offsets.len(), "the water has not been sampled");
         assert_eq!(probes.of_parts.len(), self.parts.len(), "the probes are another vessel's");
@@ -262,13 +261,16 @@ impl Vessel {
         let flotation =
             Flotation::of(&self.lift, self.flooding.as_deref(), body, probes.offsets.first(), samples);
 
+        self.parts.iter_mut().for_each(|fitted| fitted.track_motion(dt));
+        propulsion.clear();
+
         // A body at rest gets no loads at all.
         if self.immersion.wet {
             let (parts, flooding) = (&self.parts, &self.flooding);
             let may_rest = || {
                 may_sleep
                     && !is_held
-                    && parts.iter().all(|fitted| fitted.part.allows_sleep())
+                    && parts.iter().all(|fitted| fitted.allows_sleep(wind))
                     && flooding.as_ref().is_none_or(|flooding| flooding.is_settled())
             };
             let seen = Observation {
@@ -277,10 +279,13 @@ impl Vessel {
                 probes,
                 samples,
                 lift: &self.lift,
+                pulls: &|| Pulls::of(parts, empty),
                 dt,
             };
             if let Some((weight_share, stop)) = self.sleep.update(&seen, may_rest) {
-                self.parts.iter_mut().for_each(|fitted| fitted.part.finish(Vec3::ZERO));
+                for FittedPart { part, .. } in &mut self.parts {
+                    part.finish(part.pull().map_or(Vec3::ZERO, |pull| pull.force), propulsion);
+                }
                 let (drive, damping) =
                     (Drive::Rest { weight_share, stop }, self.lift.damping(&self.drag, true));
                 let immersion = self.immersion;
@@ -299,22 +304,24 @@ impl Vessel {
         aboard.iter().for_each(|aboard| aboard.add_loads(loads));
 
         // The parts. All are prepared first, so that every rudder sees every propeller's jet.
-        let context = |placement: &Affine3A, index: usize| PartContext {
+        let context = |fitted: &FittedPart, index: usize| PartContext {
             body,
-            axes: body.rotation * glam::Mat3::from(placement.matrix3),
-            arm: body.arm(placement.translation.into()),
+            axes: body.rotation * glam::Mat3::from(fitted.placement.matrix3),
+            arm: body.arm(fitted.placement.translation.into()),
+            own_velocity: body.rotation * fitted.own_velocity(),
             water: &samples.points[probes.of_parts[index].clone()],
             density: samples.density,
             dt,
+            wind,
+            position: probes.origin,
         };
-        propulsion.jets.clear();
-        propulsion.helm = 0.0;
         for (index, fitted) in self.parts.iter_mut().enumerate() {
-            fitted.part.prepare(&context(&fitted.placement, index), propulsion);
+            let at = context(fitted, index);
+            fitted.part.prepare(&at, propulsion);
         }
         for (index, fitted) in self.parts.iter().enumerate() {
             loads.begin_part();
-            fitted.part.add_loads(&context(&fitted.placement, index), propulsion, loads);
+            fitted.part.add_loads(&context(fitted, index), propulsion, loads);
         }
 
         // One solve. The lift model's share is the sum, with the weight of carried water put back and the
@@ -323,7 +330,7 @@ impl Vessel {
         push.carried = push.carried.or(aboard.is_some().then_some(body.inertia));
         let mut water_force = push.force + body.gravity * (loads.inertia().mass - body.inertia.mass);
         for (fitted, &force) in self.parts.iter_mut().zip(loads.part_forces()) {
-            fitted.part.finish(force);
+            fitted.part.finish(force, propulsion);
             water_force -= force;
         }
 

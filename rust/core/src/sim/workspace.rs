@@ -7,6 +7,7 @@ use glam::{Mat3, Vec3};
 use crate::loads::Loads;
 use crate::parts::Propulsion;
 use crate::water::{Edge, Extent, Query, Samples, WaterField};
+use crate::wind::Wind;
 
 /// Holds nothing from one tick to the next, so any number of vessels can take turns with one. Once
 /// it has grown to fit them, a tick allocates nothing.
@@ -14,6 +15,7 @@ use crate::water::{Edge, Extent, Query, Samples, WaterField};
 pub struct Workspace {
     pub(super) probes: Probes,
     pub(super) samples: Samples,
+    pub(super) wind: Wind,
     pub(super) propulsion: Propulsion,
     pub(super) loads: Loads,
 }
@@ -50,6 +52,11 @@ impl Workspace {
     pub fn sample(&mut self, water: &mut (impl WaterField + ?Sized)) {
         let (query, samples) = self.query();
         water.sample_all(&query, samples);
+    }
+
+    /// Gives this tick's step a wind, after [`super::Vessel::place_probes`]. Without this it has a calm.
+    pub fn set_wind(&mut self, wind: Wind) {
+        self.wind = wind;
     }
 
     /// The height of the surface above the body's origin, at the first point that was sampled.

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::Wave;
 use crate::limits::Limit;
 use crate::ramp::ramp;
+use crate::random;
 
 const ALPHA: f64 = 8.1e-3;
 const BETA: f64 = 0.74;
@@ -162,16 +163,8 @@ impl WindWaves {
         if share < 1.0 { (0.5 * PI * share).cos().powi(2) } else { 0.0 }
     }
 
-    /// A number in 0..1, by SplitMix64's mixing function. It is spelled out here because saved
-    /// seeds must give the same sea for ever, which no general-purpose generator promises.
     fn random(&self, index: i64, stream: u64) -> f64 {
-        let mix = |value: u64| {
-            let z = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
-            let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-            let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-            z ^ (z >> 31)
-        };
-        (mix(mix(mix(self.seed as u64) ^ index as u64) ^ stream) >> 11) as f64 / (1u64 << 53) as f64
+        random::unit(self.seed, index, stream)
     }
 }
 

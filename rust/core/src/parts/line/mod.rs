@@ -1,0 +1,237 @@
+//! A rope or a chain from a vessel to a fixed point or to another body.
+//!
+//! Its force follows from where its ends are: see [`catenary`]. It is worked out once for both ends, before either
+//! body's step, so the two pulls are always equal but for the line's weight.
+//!
+//! A spring between two bodies is stable only if it is soft enough for the lighter one and for the length of a tick.
+//! So a line has no stiffness of its own. It is as stiff as a rope that suits that body, and no stiffer than a tick allows.
+
+mod catenary;
+mod shape;
+
+use glam::Vec3;
+
+use super::{Part, PartContext, Propulsion, Pull};
+use crate::Body;
+use crate::calibration::{
+    LINE_DAMPING_RATIO, LINE_HARDENING, LINE_SOFT_STRAIN, LINE_STRAIN_AT_BODY_WEIGHT,
+    LINE_STRAIN_AT_OWN_WEIGHT, WINCH_PULL, WINCH_SPEED,
+};
+use crate::limits::Limit;
+use crate::loads::Loads;
+use catenary::Span;
+pub use shape::{Ground, SEGMENTS, points};
+
+/// Metres.
+pub const LENGTH: Limit = Limit::new("length", 0.0, 1e5, 0.0);
+/// N/m in water. The default is a light rope.
+pub const WEIGHT: Limit = Limit::new("weight", 0.0, 1e5, 1.0);
+/// Newtons; 0 never breaks.
+pub const BREAK_FORCE: Limit = Limit::new("break_force", 0.0, 1e15, 0.0);
+
+/// Metres, and N/m. Less acts as these.
+const MIN_LENGTH: f32 = 0.01;
+const MIN_WEIGHT: f32 = 1e-6;
+/// m/s². It only scales a line to its bodies, so it need not be the game's.
+const GRAVITY: f32 = 9.8;
+/// The most stiffness × dt² / mass, and damping × dt / mass. An explicit step blows up where the first plus twice
+/// the second reaches 4, and the body's lift needs its share of that.
+const STEP_LIMIT: f32 = 0.5;
+/// The same for the weight per metre, which is the stiffness of a line that is lifted off the ground.
+const WEIGHT_STEP_LIMIT: f32 = 0.1;
+/// A line that is this many times as long as the distance between its ends is slack. Any more is taken in at once.
+const SLACK: f32 = 1.05;
+
+/// One end of a line during one tick. Vectors are in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct End {
+    /// Where it is.
+    pub position: Vec3,
+    /// m/s.
+    pub velocity: Vec3,
+    /// Kilograms of the body that it is on, or infinity.
+    pub mass: f32,
+    /// The most m/s² that one newton in each of that body's lines can give it. It is 0 if nothing can move it.
+    pub mobility: f32,
+}
+
+impl End {
+    /// One that the line cannot move.
+    pub fn fixed(position: Vec3) -> Self {
+        Self { position, velocity: Vec3::ZERO, mass: f32::INFINITY, mobility: 0.0 }
+    }
+
+    /// At `position`, which is the end of `arm`, on a body that has that many `lines`. Each of them must count on
+    /// only its share of the mass, or together they would overshoot.
+    pub fn on_body(position: Vec3, body: &Body, arm: Vec3, lines: usize) -> Self {
+        let (lever, inertia) = (body.rotation.transpose() * arm, body.inertia);
+        // The sum over three axes is no less than the most along any one direction.
+        let turning = Vec3::AXES
+            .map(|axis| lever.cross(axis))
+            .map(|torque| torque.dot(inertia.inverse_tensor * torque));
+        let mobility = (inertia.mass.recip() + turning.iter().sum::<f32>()) * lines.max(1) as f32;
+        Self { position, velocity: body.velocity_at(arm), mass: inertia.mass, mobility }
+    }
+}
+
+/// As a part, it is the first end. [`Self::update`] must be called before each step. Each setting must be within
+/// its limit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    /// See [`LENGTH`].
+    pub length: f32,
+    /// See [`WEIGHT`].
+    pub weight: f32,
+    /// See [`BREAK_FORCE`].
+    pub break_force: f32,
+    is_broken: bool,
+    /// `None` until it is first updated.
+    last: Option<LastTick>,
+    pulls: [Vec3; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct LastTick {
+    /// The metres that are out. They exceed the length while a winch has yet to haul them in.
+    paid_out: f32,
+    distance: f32,
+    tension: f32,
+    log_sag: f32,
+}
+
+impl Default for Line {
+    fn default() -> Self {
+        let [length, weight, break_force] = [LENGTH, WEIGHT, BREAK_FORCE].map(|limit| limit.default as f32);
+        Self { length, weight, break_force, is_broken: false, last: None, pulls: [Vec3::ZERO; 2] }
+    }
+}
+
+impl Line {
+    /// The newtons on each end, in world axes.
+    pub fn pulls(&self) -> [Vec3; 2] {
+        self.pulls
+    }
+
+    /// The greater of those.
+    pub fn tension(&self) -> f32 {
+        self.pulls[0].length().max(self.pulls[1].length())
+    }
+
+    /// The metres that are out, unstretched.
+    pub fn paid_out(&self) -> f32 {
+        self.last.map_or(self.length, |last| last.paid_out)
+    }
+
+    /// Whether its tension has passed its `break_force`. It then does nothing.
+    pub fn is_broken(&self) -> bool {
+        self.is_broken
+    }
+
+    /// Makes it whole, for a new other end.
+    pub fn mend(&mut self) {
+        self.is_broken = false;
+        self.let_go();
+    }
+
+    /// Ends its pull until it is next updated.
+    pub fn let_go(&mut self) {
+        (self.last, self.pulls) = (None, [Vec3::ZERO; 2]);
+    }
+
+    /// Works out this tick's pulls. `ground` is the world height of what lies beneath it.
+    pub fn update(&mut self, ends: &[End; 2], ground: Option<f32>, dt: f32) {
+        let [first, second] = ends;
+        let (along, distance) = (second.position - first.position).normalize_and_length();
+        let parting = (second.velocity - first.velocity).dot(along);
+        if self.is_broken || !(second.position - first.position + parting).is_finite() {
+            return self.let_go();
+        }
+        // The mass that a pull works against, and the least that it can seem to be.
+        let mass = Some((first.mass.recip() + second.mass.recip()).recip()).filter(|mass| mass.is_finite());
+        let (mass, least_mass) = (mass.unwrap_or(1.0), (first.mobility + second.mobility).recip());
+        let weight = self.weight.min(WEIGHT_STEP_LIMIT * least_mass / (dt * dt)).max(MIN_WEIGHT);
+        let (paid_out, hauling) = self.winch(distance, parting, mass, dt);
+
+        let soft = (mass * GRAVITY / (LINE_STRAIN_AT_BODY_WEIGHT * paid_out))
+            .max(weight / LINE_STRAIN_AT_OWN_WEIGHT);
+        let [soft, hard] = [soft, soft * LINE_HARDENING]
+            .map(|wanted| f64::from(wanted.min(STEP_LIMIT * least_mass / (dt * dt))));
+        let (length, soft_limit) = (f64::from(paid_out), f64::from(LINE_SOFT_STRAIN * paid_out) * soft);
+        let stretched = |tension: f64| {
+            let stretch = tension.min(soft_limit) / soft + (tension - soft_limit).max(0.0) / hard;
+            (length + stretch, if tension < soft_limit { soft } else { hard }.recip())
+        };
+        let guess = self.last.map_or(0.0, |last| last.log_sag.into());
+        let line = Span::new([first.position, second.position], ground, length).hang(
+            weight.into(),
+            guess,
+            stretched,
+        );
+
+        // Rope and water both take energy from a line that works. It never pushes, and takes hold without a blow.
+        let tension = line.tension() as f32 * weight;
+        let damping = if least_mass.is_finite() {
+            (2.0 * LINE_DAMPING_RATIO * (line.stiffness as f32 * mass).sqrt())
+                .min(STEP_LIMIT * least_mass / dt)
+        } else {
+            0.0
+        };
+        let drag = along * (damping * (parting + hauling)).clamp(-tension, 2.0 * tension);
+        let [on_first, on_second] = line.pulls().map(|pull| (pull * f64::from(weight)).as_vec3());
+        let is_idle = self.weight == 0.0 && distance <= paid_out;
+        self.pulls = if is_idle { [Vec3::ZERO; 2] } else { [on_first + drag, on_second - drag] };
+        self.last =
+            Some(LastTick { paid_out, distance, tension: self.tension(), log_sag: line.log_sag as f32 });
+
+        self.is_broken = self.break_force > 0.0 && self.tension() > self.break_force;
+        if self.is_broken || !self.tension().is_finite() {
+            self.let_go();
+        }
+    }
+
+    /// The metres that are out in this tick, and the m/s at which they are hauled in.
+    ///
+    /// A line that is suddenly too short, because it has been shortened or an end has been teleported, would be a
+    /// catapult. So it pays out what it must, and hauls that in again no faster and no harder than a winch.
+    fn winch(&self, distance: f32, parting: f32, mass: f32, dt: f32) -> (f32, f32) {
+        let length = self.length.max(MIN_LENGTH);
+        let Some(last) = self.last else { return (length.max(distance), 0.0) };
+        let (jump, step) = (distance - last.distance - parting * dt, WINCH_SPEED * dt);
+        if jump > step && distance > last.paid_out {
+            let stretch = (last.distance - last.paid_out).max(0.0);
+            return (length.max(distance - stretch), 0.0);
+        }
+        let most = (WINCH_PULL * (mass * GRAVITY + self.weight * last.paid_out)).max(2.0 * self.break_force);
+        let hauled = last.paid_out - if last.tension < most { step } else { 0.0 };
+        let paid_out = length.max(hauled.min(SLACK * distance));
+        (paid_out, (last.paid_out - paid_out).clamp(-step, step) / dt)
+    }
+}
+
+impl Part for Line {
+    fn probes(&self, _points: &mut Vec<Vec3>) {}
+
+    fn add_loads(&self, at: &PartContext, _propulsion: &Propulsion, loads: &mut Loads) {
+        loads.add_force(at.arm, self.pulls[0]);
+    }
+
+    fn pull(&self) -> Option<Pull> {
+        Some(Pull { point: Vec3::ZERO, force: self.pulls[0] })
+    }
+
+    fn save(&self) -> Vec<f32> {
+        let last = self.last.map(|last| [last.paid_out, last.distance, last.tension, last.log_sag]);
+        [self.is_broken.into()].into_iter().chain(last.unwrap_or_default()).collect()
+    }
+
+    fn restore(&mut self, state: &[f32]) {
+        self.let_go();
+        self.is_broken = state[0] != 0.0;
+        self.last = (state[1] >= MIN_LENGTH).then(|| LastTick {
+            paid_out: state[1],
+            distance: state[2],
+            tension: state[3],
+            log_sag: state[4],
+        });
+    }
+}

@@ -1,0 +1,27 @@
+//! A force from outside the vessel, such as that of another boat's line.
+
+use glam::Vec3;
+
+use super::{Part, PartContext, Propulsion};
+use crate::loads::Loads;
+
+/// Whoever causes it keeps it up to date, even while the vessel is at rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pull {
+    /// Where it acts, in the part's own space.
+    pub point: Vec3,
+    /// Newtons, in world axes.
+    pub force: Vec3,
+}
+
+impl Part for Pull {
+    fn probes(&self, _points: &mut Vec<Vec3>) {}
+
+    fn add_loads(&self, at: &PartContext, _propulsion: &Propulsion, loads: &mut Loads) {
+        loads.add_force(at.arm + at.axes * self.point, self.force);
+    }
+
+    fn pull(&self) -> Option<Pull> {
+        Some(*self)
+    }
+}
