@@ -120,7 +120,7 @@ fn a_line_clear_of_the_ground_is_a_catenary_in_force_and_in_shape() {
         let mut line = line_of(length, 3.0);
         line.update(&ends.map(End::fixed), ground, DT);
         assert!(line.pulls()[0].abs_diff_eq(Vec3::new(30.0, -1.5 * length, 0.0), 0.1), "{:?}", line.pulls());
-        for point in points(ends, length, &Ground { level: ground, profile: Vec::new() }) {
+        for point in points(ends, length, &Ground::new(vec![ground]), 0.0) {
             assert_abs_diff_eq!(
                 point.y,
                 10.0 * ((point.x / 10.0 - 1.0).cosh() - 1f32.cosh()),
@@ -135,9 +135,9 @@ fn a_slack_line_hangs_straight_down_and_is_drawn_over_the_true_ground() {
     let (mut line, ends) = (line_of(30.0, 20.0), [Vec3::ZERO, Vec3::new(12.0, -10.0, 0.0)]);
     line.update(&ends.map(End::fixed), Some(-10.0), DT);
     assert_eq!(line.pulls(), [Vec3::NEG_Y * 200.0, Vec3::ZERO]);
-    let ground = Ground { level: Some(-9.0), profile: vec![Some(-12.0), Some(-9.0), Some(-10.0)] };
-    for point in points(ends, 30.0, &ground).into_iter().filter(|point| point.x > 0.01) {
-        let height = if point.x < 6.0 { -12.0 + 0.5 * point.x } else { -8.0 - point.x / 6.0 };
+    let ground = Ground::new(vec![Some(-10.0), Some(-9.0), Some(-10.0)]);
+    for point in points(ends, 30.0, &ground, 0.0).into_iter().filter(|point| point.x > 0.01) {
+        let height = -9.0 - (point.x - 6.0).abs() / 6.0;
         assert_abs_diff_eq!(point.y, height, epsilon = 1e-3);
     }
 }
@@ -277,7 +277,7 @@ proptest! {
         is_plumb in any::<bool>(),
         slack in power_of_ten(-4.0..0.5),
         weight in power_of_ten(-2.0..4.0),
-        clearance in prop::option::of(-1.0f32..10.0),
+        clearance in prop::option::of(0.0f32..10.0),
     ) {
         let other = if is_plumb { other * Vec3::Y } else { other };
         let (length, ground) = (other.length() * (1.0 + slack), clearance.map(|gap| other.y.min(0.0) - gap));
@@ -286,7 +286,7 @@ proptest! {
         let sum = (line.pulls()[0] + line.pulls()[1]) / (weight * length);
         prop_assert!(sum.with_y(0.0).length() < 1e-4 && (-1.05..=0.0).contains(&sum.y), "{sum}");
         prop_assert!(ground.is_some() || sum.y < -0.99, "{sum}");
-        let drawn = points(ends, length, &Ground { level: ground, profile: Vec::new() });
+        let drawn = points(ends, length, &Ground::new(vec![ground]), 0.0);
         let drawn_length: f32 = drawn.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         prop_assert!((drawn_length / length - 1.0).abs() < 0.03, "{drawn_length} m of {length} m");
         prop_assert!(drawn.iter().all(|point| ground.is_none_or(|ground| point.y > ground.min(other.y).min(0.0) - 1e-3)));

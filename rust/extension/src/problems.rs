@@ -35,6 +35,11 @@ impl Problems {
         limit.clamp(value)
     }
 
+    /// The same for a player's control. Inputs that are added up often pass its limit, which is no mistake.
+    pub fn clamp_control(&mut self, limit: Limit, value: f64) -> f64 {
+        if value.is_finite() { limit.clamp(value) } else { self.clamp(limit, value) }
+    }
+
     /// `owner` is the property that holds the setting, with a dot, if the node itself does not.
     pub fn out_of_range(&mut self, owner: &str, fault: OutOfRange) {
         let stand_in = fault.limit.clamp(fault.value);

@@ -17,10 +17,10 @@ const PHASES: [usize; 2] = [480, 720];
 /// While it is held, it gains speed this many times as fast. A heavy ship would take minutes.
 const HASTE: f32 = 4.0;
 /// Radians: the helm's full lock, just short of the stall; the error at which the course is lost; and the heel at
-/// which a sail is in the water.
+/// which a boat is as good as over: 49°. It may get no farther, since its sails then spill their wind.
 const FULL_LOCK: f32 = 0.45;
 const LOST_ANGLE: f32 = 0.5;
-const CAPSIZED_ANGLE: f32 = 1.1;
+const CAPSIZED_ANGLE: f32 = 0.85;
 /// A foil counts as upright if its stock is within 60° of the boat's Y.
 const MIN_UPRIGHT_SHARE: f32 = 0.5;
 /// A foil is a rudder if it is this share of the boat's length astern of its centre of mass.
@@ -42,7 +42,7 @@ pub struct SailingTrial {
 pub enum SailingVerdict {
     /// It holds its courses, or it does not float at all.
     Sails,
-    /// It is blown over.
+    /// It is blown over, or onto its side.
     Capsizes,
     /// It turns into the wind against full rudder.
     RoundsUp,

@@ -14,6 +14,13 @@ pub fn circle(center: Vec3, normal: Vec3, radius: f32) -> impl Iterator<Item = V
     })
 }
 
+/// The path of the end of `radius` as it turns about the unit vector `axis`, by `angle` radians either way.
+pub fn arc(center: Vec3, axis: Vec3, radius: Vec3, angle: f32) -> impl Iterator<Item = Vec3> {
+    const STEPS: i32 = 8;
+    let corners = (-STEPS..STEPS).flat_map(|step| [step, step + 1]);
+    corners.map(move |corner| center + radius.rotate_axis(axis, angle * corner as f32 / STEPS as f32))
+}
+
 pub fn ball(center: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
     Vec3::AXES.into_iter().flat_map(move |axis| circle(center, axis, radius))
 }

@@ -9,12 +9,12 @@ use godot::prelude::*;
 
 use super::drawing::{arrow, ball, circle, creases, rectangle};
 use super::handles::Resizable;
-use super::{flooding_figures, water_handles};
+use super::{flooding_figures, rigging_figures, water_handles};
 use crate::engine::convert::ToEngine;
 use crate::engine::nodes;
 use crate::hull::RebuildPolicy;
 use crate::nodes::body::{BuoyantBody, RestPose};
-use crate::nodes::parts::{BoatCompartment, BoatLeak, BoatRudder, BoatThruster};
+use crate::nodes::parts::{BoatCompartment, BoatLeak, BoatLine, BoatOar, BoatRudder, BoatSail, BoatThruster};
 use crate::nodes::water::BuoyancyWater;
 
 const HULL: Color = Color::from_rgba(0.55, 1.0, 0.75, 0.35);
@@ -33,9 +33,19 @@ pub struct BuoyancyGizmos {
 }
 
 pub fn has_one(node: &Gd<Node3D>) -> bool {
-    ["BuoyantBody", "BuoyancyWater", "BoatThruster", "BoatRudder", "BoatCompartment", "BoatLeak"]
-        .iter()
-        .any(|&class| node.is_class(class))
+    [
+        "BuoyantBody",
+        "BuoyancyWater",
+        "BoatThruster",
+        "BoatRudder",
+        "BoatCompartment",
+        "BoatLeak",
+        "BoatSail",
+        "BoatOar",
+        "BoatLine",
+    ]
+    .iter()
+    .any(|&class| node.is_class(class))
 }
 
 #[godot_api]
@@ -60,6 +70,9 @@ impl IEditorNode3DGizmoPlugin for BuoyancyGizmos {
             mut body @ BuoyantBody => body_figures(&mut body.bind_mut()),
             thruster @ BoatThruster => thruster_figures(&thruster.bind()),
             rudder @ BoatRudder => rudder_figures(&rudder.bind()),
+            sail @ BoatSail => vec![(PART, rigging_figures::of_sail(&sail.bind()))],
+            oar @ BoatOar => vec![(PART, rigging_figures::of_oar(&oar.bind()))],
+            line @ BoatLine => vec![(PART, rigging_figures::of_line(&line.bind()))],
             compartment @ BoatCompartment => flooding_figures::of_compartment(&compartment.bind()),
             leak @ BoatLeak => flooding_figures::of_leak(&leak.bind()),
             water @ BuoyancyWater => vec![(BUOYANCY, water_handles::outline(&water.bind()))],

@@ -12,6 +12,7 @@ mod make_boat;
 mod performance;
 mod plot;
 mod readout;
+mod rigging_figures;
 mod server_export;
 mod water_handles;
 mod widgets;

@@ -31,6 +31,11 @@ impl Instance {
         RenderingServer::singleton().instance_geometry_set_material_override(self.0, material);
     }
 
+    pub fn cast_shadows(&self) {
+        RenderingServer::singleton()
+            .instance_geometry_set_cast_shadows_setting(self.0, ShadowCastingSetting::ON);
+    }
+
     pub fn set_visible(&self, visible: bool) {
         RenderingServer::singleton().instance_set_visible(self.0, visible);
     }

@@ -1,4 +1,4 @@
-//! Draws the water's surface, the view from below it, spray, and the water in compartments.
+//! Draws the water's surface, the view from below it, spray, lines, and the water in compartments.
 //!
 //! It talks to the rendering server directly. A child node or a material's parameters would end
 //! up in the user's scene file.
@@ -7,6 +7,7 @@ mod assets;
 mod cameras;
 mod dry_hulls;
 mod instance;
+mod line;
 mod look;
 mod pool;
 mod spray;
@@ -18,6 +19,7 @@ mod uniforms;
 pub use assets::Assets;
 pub use cameras::cameras_of;
 pub use dry_hulls::{DryHulls, NearbyHulls};
+pub use line::LineView;
 pub use look::{CLARITY, DEFAULT_COLOR, FOAM, Look, Style};
 pub use pool::PoolView;
 pub use spray::SprayView;

@@ -59,6 +59,7 @@ impl Driver {
         self.read_parts(world, tick, basis);
 
         // Sample the water at the points of the lift model and of every part. Inside a hull, it is the water in there.
+        // Then the wind, if any part needs it.
         let mut work = world.workspace.take().unwrap_or_default();
         self.vessel.place_probes(&self.reader.body, self.reader.origin, &mut work);
         let query = work.query();
@@ -68,6 +69,9 @@ impl Driver {
             return None;
         }
         self.stowage.replace_sea(world, tick, &self.handle, &self.vessel, &self.reader.body, &mut work);
+        if let Some(wind) = &mut self.parts.wind {
+            work.set_wind(wind.read(world, tick, &self.water, &self.handle.node, self.reader.origin));
+        }
 
         // Add up all loads, and solve them together.
         let situation = self.read_situation(&work, tick.dt as f32);
@@ -243,6 +247,7 @@ impl Driver {
     /// Whether the body is asleep on water that stays still unless it is edited.
     pub fn needs_no_ticks(&mut self, world: &World, tick: Tick) -> bool {
         self.writer.mode() == Mode::Asleep
+            && !(self.parts.may_move_unseen() && self.vessel.feels_moving_parts())
             && self.water.is_resolved()
             && self.water.is_still_within(&world.waters, tick, self.reader.origin, self.radius)
     }

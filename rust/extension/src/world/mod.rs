@@ -8,9 +8,12 @@ mod disturbing;
 mod driver;
 mod floating;
 mod flooding;
+mod ground;
 mod handle;
 mod hull_lift;
 mod interiors;
+mod line_end;
+mod lines;
 mod load;
 mod parts;
 pub mod rays;
@@ -25,6 +28,7 @@ mod tick;
 mod vehicles;
 mod water_link;
 mod waters;
+mod wind_link;
 pub mod writer;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -39,16 +43,19 @@ use send_wrapper::SendWrapper;
 
 pub use compartments::{CompartmentSlot, Fault, LeakSlot};
 pub use driver::Driver;
+pub use ground::find_in_editor as ground_in_editor;
 pub use hull_lift::{Guess, HullLift, USUAL_FULLNESS};
 pub use interiors::water_inside;
+pub use lines::{AUTOMATIC_SLACK, LineSlot, holder_of};
 pub use load::{Load, Standing};
 pub use parts::{Fitting, SharedPart};
 pub use scripted_water::WaterMethods;
 pub use sleeping::Sleeper;
 pub use steps::StepWatch;
 pub use tick::{Clock, REFRESH_TICKS, Tick};
-pub use water_link::{WaterChoice, WaterLink};
+pub use water_link::{WaterChoice, WaterLink, is_prefab};
 pub use waters::{WATER_GROUP, WaterNode, WaterRegistry};
+pub use wind_link::{check_wind, expected_wind};
 
 use crate::engine::calls::callable;
 use crate::engine::settings::{has_physics_thread, wave_gravity};
@@ -56,11 +63,13 @@ use crate::hull::{HullCache, HullQueue};
 use crate::render::{Assets, DryHulls};
 use floating::FloatingBodies;
 use interiors::{Interiors, SharedIndex};
+use lines::Lines;
 use parts::{PartRegistry, Role};
 use scene::SceneWatch;
 use sleeping::SleepingSet;
 use steps::StepCounters;
 use vehicles::Vehicles;
+use wind_link::ScriptedWinds;
 
 /// Metres in one tick: 15 m/s at 60 ticks a second. A body that moves farther has moved suddenly.
 pub const MAX_USUAL_MOVE: f32 = 0.25;
@@ -93,6 +102,7 @@ pub fn end() {
         world.plain_bodies.take();
         world.floating.take();
         world.vehicles.take();
+        world.lines.take();
         world.scene.take();
         world.sleeping.take();
     }
@@ -128,6 +138,8 @@ pub struct World {
     plain_bodies: RefCell<HashMap<InstanceId, Driver>>,
     floating: RefCell<FloatingBodies>,
     vehicles: RefCell<Vehicles>,
+    lines: RefCell<Lines>,
+    scripted_winds: ScriptedWinds,
     scene: RefCell<SceneWatch>,
     sleeping: RefCell<SleepingSet>,
     step_counters: StepCounters,
@@ -204,12 +216,19 @@ impl World {
 
     /// Makes a part act on `body` from that body's next tick on. `owner` is the node that it stands for.
     pub fn attach(&self, body: InstanceId, owner: InstanceId, fitting: Fitting) {
+        if let (Role::Line(slot), [node, ..], Ok(body)) =
+            (&fitting.role, fitting.nodes(), Gd::try_from_instance_id(body))
+        {
+            self.start_scene_ticks();
+            self.lines.borrow_mut().insert(self, node.clone(), body, slot.clone());
+        }
         self.parts.insert(body, owner, fitting);
         self.resume_ticks(body);
     }
 
     pub fn detach(&self, body: InstanceId, owner: InstanceId) {
         self.resume_ticks(body);
+        self.lines.borrow_mut().remove(self, owner);
         if self.parts.remove(body, owner) == 0 {
             self.plain_bodies.borrow_mut().remove(&body);
         }
@@ -218,9 +237,7 @@ impl World {
     /// Makes `body` read its parts' places on its next tick.
     pub fn note_part_moved(&self, body: InstanceId) {
         self.parts.note_move(body);
-        if self.has_compartments(body) {
-            self.resume_ticks(body);
-        }
+        self.resume_ticks(body);
     }
 
     /// For an edit of one of its parts that must act even if `body` is asleep.
@@ -246,11 +263,16 @@ impl World {
         self.scene.borrow().start(self);
     }
 
+    /// From now on, has a turn at the start of each tick.
+    fn start_scene_ticks(&self) {
+        self.watch_scene();
+        self.scene.borrow().start_ticks();
+    }
+
     /// Makes the plain bodies on those layers float on `water`.
     pub fn set_float_mask(&self, water: InstanceId, mask: u32) {
         if mask != 0 {
-            self.watch_scene();
-            self.scene.borrow().start_ticks();
+            self.start_scene_ticks();
         }
         self.floating.borrow_mut().set_mask(water, mask);
     }

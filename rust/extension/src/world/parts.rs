@@ -10,14 +10,16 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use buoyancy_core::Loads;
-use buoyancy_core::parts::{Part, PartContext, Propulsion, WakeMaker};
+use buoyancy_core::parts::{Part, PartContext, Propulsion, Pull, Sail, WakeMaker, Windage};
 use buoyancy_core::sim::Vessel;
 use glam::{Affine3A, Mat3, Vec3};
 use godot::prelude::*;
 
 use super::compartments::{CompartmentSlot, LeakSlot};
 use super::flooding::FloodLink;
+use super::lines::LineSlot;
 use super::tick::Tick;
+use super::wind_link::WindLink;
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 
@@ -57,14 +59,26 @@ impl Part for SharedPart {
         self.lock().part.add_loads(at, propulsion, loads);
     }
 
-    fn finish(&mut self, force: Vec3) {
+    fn finish(&mut self, force: Vec3, propulsion: &Propulsion) {
         let mut slot = self.lock();
         slot.force = force;
-        slot.part.finish(force);
+        slot.part.finish(force, propulsion);
     }
 
     fn allows_sleep(&self) -> bool {
         self.lock().part.allows_sleep()
+    }
+
+    fn catches_wind(&self) -> bool {
+        self.lock().part.catches_wind()
+    }
+
+    fn pull(&self) -> Option<Pull> {
+        self.lock().part.pull()
+    }
+
+    fn feels_own_motion(&self) -> bool {
+        self.lock().part.feels_own_motion()
     }
 
     fn save(&self) -> Vec<f32> {
@@ -92,6 +106,9 @@ pub struct Fitting {
 #[derive(Clone)]
 pub(super) enum Role {
     Load,
+    /// A load that needs the wind.
+    InWind,
+    Line(SharedPart<LineSlot>),
     Wake(SharedPart<WakeMaker>),
     Compartment(SharedPart<CompartmentSlot>),
     Leak(SharedPart<LeakSlot>),
@@ -102,7 +119,13 @@ impl Role {
         let wake = part.downcast_ref().cloned().map(Self::Wake);
         let compartment = || part.downcast_ref().cloned().map(Self::Compartment);
         let leak = || part.downcast_ref().cloned().map(Self::Leak);
-        wake.or_else(compartment).or_else(leak).unwrap_or(Self::Load)
+        let line = || part.downcast_ref().cloned().map(Self::Line);
+        let is_in_wind = part.is::<SharedPart<Sail>>() || part.is::<SharedPart<Windage>>();
+        wake.or_else(compartment).or_else(leak).or_else(line).unwrap_or(if is_in_wind {
+            Self::InWind
+        } else {
+            Self::Load
+        })
     }
 
     /// Whether it is one of the vessel's flooding, and not of its parts.
@@ -256,6 +279,8 @@ pub(super) struct PartList {
     /// Whether any of them is stepped as a part.
     has_loads: bool,
     pub flooding: Option<Box<FloodLink>>,
+    /// Present while any of them needs the wind.
+    pub wind: Option<Box<WindLink>>,
 }
 
 impl PartList {
@@ -283,6 +308,8 @@ impl PartList {
                 vessel.add_part(Box::new(fitting.part.clone()), Affine3A::IDENTITY);
                 self.has_loads = true;
             }
+            let needs_wind = all().any(|(_, fitting)| matches!(fitting.role, Role::InWind));
+            self.wind = needs_wind.then(|| self.wind.take().unwrap_or_default());
             let mut flooding = all().filter(|(_, fitting)| fitting.role.floods()).peekable();
             if flooding.peek().is_some() {
                 self.flooding.get_or_insert_default().refit(flooding);
@@ -298,6 +325,11 @@ impl PartList {
         let is_due =
             || if self.has_loads { tick.is_refresh_for(body) } else { tick.is_full_refresh_for(body) };
         self.fittings.is_some() && (registry.take_move(body) || !self.is_placed || is_due())
+    }
+
+    /// Whether a part can be moved without the body's being told.
+    pub fn may_move_unseen(&self) -> bool {
+        self.fittings.is_some() && !self.is_placed
     }
 
     pub fn forget_places(&mut self) {

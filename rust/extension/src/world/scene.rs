@@ -1,4 +1,5 @@
-//! Finds the nodes that are not the addon's own but that it acts on, and gives them their tick.
+//! Finds the nodes that are not the addon's own but that it acts on, and gives them their tick. Lines and
+//! users' winds have theirs here too, since it comes before that of any node.
 
 use std::cell::{Cell, OnceCell};
 
@@ -7,7 +8,7 @@ use godot::prelude::*;
 
 use super::{World, static_parts};
 
-/// It does nothing until a game has a `BuoyantBody`, or a water with a `float_mask`.
+/// It does nothing until a game has a `BuoyantBody`, a `BoatLine`, or a water with a `float_mask`.
 #[derive(Default)]
 pub(super) struct SceneWatch {
     listener: OnceCell<Gd<BuoyancyInternalSceneListener>>,
@@ -38,8 +39,10 @@ impl BuoyancyInternalSceneListener {
     #[func]
     fn on_tick(&self) {
         let (Some(world), Some(root)) = (World::get(), root()) else { return };
-        let tick = world.clock.tick(&root);
         if !root.get_tree().is_paused() {
+            world.scripted_winds.tick(world);
+            let tick = world.clock.tick(&root);
+            world.lines.borrow_mut().tick(world, tick);
             world.vehicles.borrow_mut().tick(world, tick);
             world.floating.borrow_mut().tick(world, tick);
         }

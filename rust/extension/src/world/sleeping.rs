@@ -1,7 +1,7 @@
 //! Watches over sleeping bodies, which then need no tick of their own.
 //!
 //! Being told of a tick is itself much of an awake body's cost. A sleeper gets its ticks back at once
-//! when the engine wakes it or any water changes. It is checked as often as others refresh, and gets them
+//! when the engine wakes it or any water or its wind changes. It is checked as often as others refresh, and gets them
 //! back then if a wake or a ripple is near.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +13,7 @@ use godot::prelude::*;
 
 use super::World;
 use super::tick::{REFRESH_TICKS, Tick, phase_of};
+use super::waters::Entry;
 
 /// A body without ticks. It must get them back before it leaves the tree.
 #[derive(Clone)]
@@ -32,8 +33,8 @@ pub(super) struct SleepingSet {
     sleepers: [BTreeMap<InstanceId, Sleeper>; REFRESH_TICKS as usize],
     /// The waters that sleepers have chosen by path.
     named_waters: BTreeSet<InstanceId>,
-    /// All waters, as they were last seen.
-    seen: Vec<Water>,
+    /// All waters as they were last seen, each with whether it had any wind.
+    seen: Vec<(Water, bool)>,
     listener: Option<Gd<BuoyancyInternalListener>>,
 }
 
@@ -115,14 +116,16 @@ impl SleepingSet {
     fn waters_have_changed(&mut self, world: &World, tick: Tick) -> bool {
         let mut snapshot = world.waters.at(tick);
         let in_group = snapshot.entries.iter().filter(|entry| entry.world.is_some());
-        let mut now: Vec<Water> = in_group.map(|entry| entry.state.water.clone()).collect();
-        now.extend(
-            self.named_waters.iter().filter_map(|&node| Some(snapshot.of_node(node, &mut 0)?.water.clone())),
-        );
+        let look =
+            |entry: &Entry| (entry.state.water.clone(), entry.wind.is_some_and(|wind| !wind.is_calm()));
+        let mut now: Vec<_> = in_group.map(look).collect();
+        now.extend(self.named_waters.iter().filter_map(|&node| snapshot.entry_of(node, &mut 0).map(look)));
         // Higher waves may reach a sleeper that lies above them.
         let traits =
             |water: &Water| (water.density, water.is_still(), water.sea.as_ref().map(|sea| sea.reach()));
-        let same = |(a, b): (&Water, &Water)| a.has_bounds_of(b) && traits(a) == traits(b);
+        let same = |(a, b): (&(Water, bool), &(Water, bool))| {
+            a.0.has_bounds_of(&b.0) && (traits(&a.0), a.1) == (traits(&b.0), b.1)
+        };
         let has_changed = now.len() != self.seen.len() || !now.iter().zip(&self.seen).all(same);
         self.seen = now;
         has_changed

@@ -111,7 +111,7 @@ impl WaterChoice {
 
 /// Whether the node is the scene being edited, or is all that matters in it. Its water is then in
 /// the level that will instance it.
-fn is_prefab(node: &Gd<Node>) -> bool {
+pub fn is_prefab(node: &Gd<Node>) -> bool {
     let Some(root) = node.get_tree().get_edited_scene_root() else { return false };
     let is_wrapper = root.get_child_count() == 1 && node.get_parent().as_ref() == Some(&root);
     root.instance_id() == node.instance_id() || is_wrapper || root.is_class("PhysicsBody3D")
@@ -236,6 +236,11 @@ impl WaterLink {
     /// The node of a water that was chosen by its path.
     pub fn node(&self) -> Option<InstanceId> {
         if let Source::Node(node, _) = self.source { Some(node) } else { None }
+    }
+
+    /// The node of a user's ocean.
+    pub fn scripted_node(&self) -> Option<InstanceId> {
+        if let Source::Scripted(scripted) = &self.source { Some(scripted.node) } else { None }
     }
 
     /// The node of the water whose surface is nearest to `place`, among those that were last sampled.

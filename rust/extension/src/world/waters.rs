@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::collections::HashMap;
 
 use buoyancy_core::water::{Disturbances, DisturbedWater, RiseSpeed, Water};
+use buoyancy_core::wind::Wind;
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -26,6 +27,9 @@ pub trait WaterNode {
 
     /// The physics layers whose plain bodies float on it.
     fn float_mask(&mut self) -> u32;
+
+    /// Its wind as of this tick.
+    fn wind(&mut self) -> Wind;
 }
 
 #[derive(Default)]
@@ -42,6 +46,14 @@ impl WaterRegistry {
             snapshot.read_group(tick);
         }
         snapshot
+    }
+
+    /// Those of the group that have a bottom, in the world of `node`.
+    pub fn with_bottoms(&self, tick: Tick, node: &Node3D) -> Vec<Water> {
+        let (snapshot, world) = (self.at(tick), node.get_world_3d().map(|world| world.instance_id()));
+        let waters =
+            snapshot.entries.iter().filter(|entry| entry.world == world).map(|entry| &entry.state.water);
+        waters.filter(|water| water.depth > 0.0).cloned().collect()
     }
 
     /// Makes the next query read the nodes again, for a change that must count within this tick.
@@ -61,6 +73,8 @@ pub struct Entry {
     pub world: Option<InstanceId>,
     pub state: DisturbedWater,
     pub float_mask: u32,
+    /// `None` for a plain node.
+    pub wind: Option<Wind>,
 }
 
 #[derive(Default)]
@@ -88,13 +102,18 @@ struct Level {
 impl Snapshot {
     /// The water of any node. `hint` remembers where it was found.
     pub fn of_node(&mut self, node: InstanceId, hint: &mut usize) -> Option<&DisturbedWater> {
+        self.entry_of(node, hint).map(|entry| &entry.state)
+    }
+
+    /// The same, with all else that is known of it.
+    pub fn entry_of(&mut self, node: InstanceId, hint: &mut usize) -> Option<&Entry> {
         if self.entries.get(*hint).is_none_or(|entry| entry.node != node) {
             *hint = self.entries.iter().position(|entry| entry.node == node).or_else(|| {
                 self.add(&Gd::try_from_instance_id(node).ok()?, None)?;
                 Some(self.entries.len() - 1)
             })?;
         }
-        Some(&self.entries[*hint].state)
+        Some(&self.entries[*hint])
     }
 
     /// True once for each long spell in which the group is empty.
@@ -129,8 +148,8 @@ impl Snapshot {
 
     fn add(&mut self, node: &Gd<Node3D>, world: Option<InstanceId>) -> Option<()> {
         let (id, Tick { frame, dt }) = (node.instance_id(), self.tick?);
-        let (mut state, float_mask) = read_with_mask(node)?;
-        let water = &mut state.water;
+        let mut entry = Entry { world, ..read_entry(node)? };
+        let water = &mut entry.state.water;
         let height = water.center.y;
         let level =
             self.levels.entry(id).or_insert(Level { height, frame, rise_speed: RiseSpeed::default() });
@@ -139,26 +158,32 @@ impl Snapshot {
             (level.height, level.frame) = (height, frame);
         }
         water.current.y += level.rise_speed.get();
-        self.entries.push(Entry { node: id, world, state, float_mask });
+        self.entries.push(entry);
         Some(())
     }
 }
 
 /// A node's water, without the node's own motion.
 pub fn read(node: &Gd<Node3D>) -> Option<Water> {
-    Some(read_with_mask(node)?.0.water)
+    Some(read_entry(node)?.state.water)
 }
 
-fn read_with_mask(node: &Gd<Node3D>) -> Option<(DisturbedWater, u32)> {
+fn read_entry(node: &Gd<Node3D>) -> Option<Entry> {
     if !node.is_inside_tree() {
         return None;
     }
-    let (state, float_mask) = match node.clone().try_dynify::<dyn WaterNode>() {
+    let (state, float_mask, wind) = match node.clone().try_dynify::<dyn WaterNode>() {
         Ok(mut water) => {
             let mut water = water.dyn_bind_mut();
-            (water.state(), water.float_mask())
+            (water.state(), water.float_mask(), Some(water.wind()))
         }
-        Err(plain) => (Water::flat(plain.get_global_position().y).into(), 0),
+        Err(plain) => (Water::flat(plain.get_global_position().y).into(), 0, None),
     };
-    state.water.center.is_finite().then_some((state, float_mask))
+    state.water.center.is_finite().then_some(Entry {
+        node: node.instance_id(),
+        world: None,
+        state,
+        float_mask,
+        wind,
+    })
 }

@@ -122,6 +122,11 @@ impl Line {
         self.last.map_or(self.length, |last| last.paid_out)
     }
 
+    /// Whether it has been updated since it last let go.
+    pub fn is_holding(&self) -> bool {
+        self.last.is_some()
+    }
+
     /// Whether its tension has passed its `break_force`. It then does nothing.
     pub fn is_broken(&self) -> bool {
         self.is_broken

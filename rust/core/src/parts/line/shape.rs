@@ -16,13 +16,24 @@ const BENDS: f64 = 3.0;
 /// The ground beneath a line.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ground {
-    /// Its world height halfway between the ends. The forces take it to be level.
-    pub level: Option<f32>,
-    /// Its heights at even steps from the first end to the second, for drawing. It may be empty.
-    pub profile: Vec<Option<f32>>,
+    /// Its world heights at even steps from the first end to the second. `None` is bottomless.
+    profile: Vec<Option<f32>>,
+    level: Option<f32>,
 }
 
 impl Ground {
+    /// From its world heights at even steps from the first end to the second, with `None` where there is none.
+    pub fn new(profile: Vec<Option<f32>>) -> Self {
+        // `None` is the least of all.
+        let level = profile.iter().copied().reduce(|a, b| if b < a { b } else { a }).flatten();
+        Self { profile, level }
+    }
+
+    /// The forces take it to be level, at its lowest height. So a line from a jetty hangs down beside that.
+    pub fn level(&self) -> Option<f32> {
+        self.level
+    }
+
     /// At that share of the way.
     fn height(&self, share: f64) -> Option<f64> {
         let last = self.profile.len().checked_sub(1)?;
@@ -33,20 +44,19 @@ impl Ground {
 }
 
 /// Along a line of `length` metres between those `ends`, from the first of them. One that is too short is straight.
-pub fn points(ends: [Vec3; 2], length: f32, ground: &Ground) -> [Vec3; SEGMENTS + 1] {
+/// It is kept `clearance` metres above the ground.
+pub fn points(ends: [Vec3; 2], length: f32, ground: &Ground, clearance: f32) -> [Vec3; SEGMENTS + 1] {
     let span = Span::new(ends, ground.level, f64::from(length).max(1e-3));
     let length = f64::from(length).max(span.chord.length() * (1.0 + 1e-9) + 1e-9);
     let line = span.hang(1.0, 0.0, |_| (length, 0.0));
     let ahead = span.chord.with_y(0.0).normalize_or(DVec3::X);
     let mut points = std::array::from_fn(|index| {
-        let (DVec2 { x, y }, aside, contact) = match line.hanging {
-            None => (free_point(&line, index as f64 / SEGMENTS as f64), 0.0, 0.0),
+        let (DVec2 { x, y }, aside) = match line.hanging {
+            None => (free_point(&line, index as f64 / SEGMENTS as f64), 0.0),
             Some(hanging) => grounded_point(&line, hanging, index),
         };
-        // It follows the true ground as far as it lies on the level one, and is never below it.
-        let level = -span.heights.map_or(0.0, |heights| heights[0]);
-        let height = ground.height(x / span.run).map(|height| height - f64::from(ends[0].y));
-        let y = height.map_or(y, |height| (y + (height - level) * contact).max(height));
+        let y =
+            ground.height(x / span.run).map_or(y, |height| y.max(height - f64::from(ends[0].y - clearance)));
         (ahead * x + DVec3::Y * y + ahead.cross(DVec3::Y) * aside).as_vec3()
     });
     (points[0], points[SEGMENTS]) = (Vec3::ZERO, span.chord.as_vec3());
@@ -63,8 +73,8 @@ fn free_point(line: &Catenary, share: f64) -> DVec2 {
     at(start + share * line.length) - at(start)
 }
 
-/// The same for one that is not, with its metres to one side, and how nearly it is on the ground, from 0 to 1.
-fn grounded_point(line: &Catenary, hanging: [(f64, f64); 2], index: usize) -> (DVec2, f64, f64) {
+/// The same for one that is not, with its metres to one side.
+fn grounded_point(line: &Catenary, hanging: [(f64, f64); 2], index: usize) -> (DVec2, f64) {
     let (Span { run, heights, .. }, radius) = (line.span, line.radius);
     let heights = heights.unwrap_or_default();
     let from_end = index.min(SEGMENTS - index);
@@ -74,7 +84,7 @@ fn grounded_point(line: &Catenary, hanging: [(f64, f64); 2], index: usize) -> (D
         // A zigzag of that width would be as long as the line that lies there.
         let width = (lying * lying - covered * covered).max(0.0).sqrt() / (2.0 * BENDS);
         let aside = if radius == 0.0 { width * (PI * BENDS * share).sin() } else { 0.0 };
-        return (DVec2::new(hanging[0].1 + covered * share, -heights[0]), aside, 1.0);
+        return (DVec2::new(hanging[0].1 + covered * share, -heights[0]), aside);
     }
     let end = usize::from(index > from_end);
     let (length, covered) = hanging[end];
@@ -82,6 +92,5 @@ fn grounded_point(line: &Catenary, hanging: [(f64, f64); 2], index: usize) -> (D
     let left = length * (1.0 - from_end as f64 / HANGING_SEGMENTS as f64).powf(1.5);
     let reach = covered - if radius > 0.0 { radius * (left / radius).asinh() } else { 0.0 };
     let height = left.hypot(radius) - radius;
-    let place = DVec2::new(if end == 0 { reach } else { run - reach }, height - heights[0]);
-    (place, 0.0, 1.0 - height / heights[end].max(1e-9))
+    (DVec2::new(if end == 0 { reach } else { run - reach }, height - heights[0]), 0.0)
 }

@@ -13,10 +13,12 @@ mod simulation;
 mod status;
 mod under_way;
 mod warnings;
+mod windage;
 
 use buoyancy_core::drag::{self as drag_limits, DragPreset};
 use buoyancy_core::floaters::{FLOATING_POWER, MAX_DEPTH, REST_DEPTH};
 use buoyancy_core::hull::RELATIVE_DENSITY;
+use buoyancy_core::parts::windage::WINDAGE;
 use buoyancy_core::statics::Waterline;
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
@@ -163,6 +165,13 @@ pub struct BuoyantBody {
     #[var(set)]
     #[init(val = drag_limits::AIR_ANGULAR_DRAG.default)]
     air_angular_drag: f64,
+
+    /// The area that the body shows to the wind from the side, above the water. With it a boat drifts downwind, and one
+    /// that is moored by its bow swings to face the wind. At 0 the wind pushes only its [BoatSail]s.
+    #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m²"))]
+    #[var(set)]
+    #[init(val = WINDAGE.default)]
+    windage: f64,
 
     /// Present while the body is in the tree of a running game.
     simulation: Option<Simulation>,
@@ -392,6 +401,11 @@ impl BuoyantBody {
     fn set_air_angular_drag(&mut self, value: f64) {
         self.edit_drag(|body| body.air_angular_drag = value);
     }
+
+    #[func]
+    fn set_windage(&mut self, value: f64) {
+        self.edit(|body| body.windage = value);
+    }
 }
 
 impl BuoyantBody {
@@ -451,6 +465,7 @@ impl BuoyantBody {
             water: self.water_choice(),
             drag_preset: self.drag_preset.clone(),
             own_drag,
+            windage: self.windage,
         }
     }
 

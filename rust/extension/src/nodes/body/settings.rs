@@ -3,6 +3,7 @@
 use buoyancy_core::drag::{Damping, DragPreset};
 use buoyancy_core::floaters::{FLOATING_POWER, LiftSettings, MAX_DEPTH, REST_DEPTH};
 use buoyancy_core::hull::RELATIVE_DENSITY;
+use buoyancy_core::parts::windage::WINDAGE;
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
@@ -30,6 +31,7 @@ pub struct Settings {
     pub drag_preset: Option<Gd<BuoyancyDragPreset>>,
     /// The body's own four drag values.
     pub own_drag: DragPreset,
+    pub windage: f64,
 }
 
 impl Settings {
@@ -74,6 +76,11 @@ impl Settings {
         };
         drag.clamp(|fault| problems.out_of_range(owner, fault));
         drag
+    }
+
+    /// m².
+    pub fn windage(&self, problems: &mut Problems) -> f32 {
+        problems.clamp(WINDAGE, self.windage) as f32
     }
 
     pub fn damping(&self, drag: &DragPreset, wet: bool) -> Damping {

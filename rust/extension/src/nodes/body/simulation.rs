@@ -11,6 +11,7 @@ use super::floater_nodes::FloaterWatch;
 use super::settings::Settings;
 use super::shape::Shape;
 use super::warnings::check_engine_settings;
+use super::windage::FittedWindage;
 use crate::engine::calls::{callable, defer};
 use crate::hull::Subject;
 use crate::nodes::drag_preset::BuoyancyDragPreset;
@@ -31,6 +32,7 @@ pub struct Simulation {
     dt: f64,
     floaters: FloaterWatch,
     hull_lift: HullLift,
+    windage: FittedWindage,
     /// What the hull is made from, if the body depends on that.
     subject: Option<Subject>,
     /// The drag preset that it listens to.
@@ -55,6 +57,7 @@ impl Simulation {
             dt: 0.0,
             floaters: FloaterWatch::default(),
             hull_lift: HullLift::default(),
+            windage: FittedWindage::default(),
             subject: None,
             preset: None,
             hooks,
@@ -164,6 +167,12 @@ impl Simulation {
                 })
             }
         };
+        self.windage.set(
+            world,
+            settings.node.instance_id(),
+            settings.windage(problems),
+            self.driver.vessel.extent(),
+        );
         if has_lost_stand_in {
             self.load_drag(world, settings, is_wet, problems);
         }
@@ -192,6 +201,9 @@ impl Simulation {
     /// Leaves the body as its node's properties describe it.
     pub fn end(mut self) {
         self.stop_listening();
+        World::get()
+            .into_iter()
+            .for_each(|world| self.windage.remove(world, self.driver.node().instance_id_unchecked()));
         self.driver.release();
     }
 

@@ -10,7 +10,7 @@ use crate::engine::nodes;
 use crate::engine::settings::uses_jolt;
 use crate::hull::RebuildPolicy;
 use crate::problems::{Problems, WarningWatch};
-use crate::world::static_parts;
+use crate::world::{check_wind, expected_wind, static_parts};
 
 /// Kilograms. A hull of 1 kg that could carry more has most likely been given no mass.
 const BALLOON_LOAD: f32 = 100.0;
@@ -43,6 +43,9 @@ pub(super) fn check_setup(
     let mut problems = Problems::default();
     settings.drag(&mut problems);
     settings.water.check(&settings.node.clone().upcast(), &mut problems);
+    if settings.windage(&mut problems) > 0.0 {
+        check_wind(expected_wind(&settings.node.clone().upcast(), &settings.water), &mut problems);
+    }
     shape.refresh(settings, policy, &mut problems);
     settings.floaters(&mut problems);
     check_rest_pose(rest_pose.get(settings, shape, policy), settings.relative_density > 0.0, &mut problems);

@@ -7,6 +7,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
+use super::swing::SwungChildren;
 use crate::engine::calls::defer;
 use crate::engine::convert::ToEngine;
 use crate::engine::nodes;
@@ -20,6 +21,9 @@ use crate::world::{Fitting, SharedPart, World};
 /// its edits through [`Self::edit`].
 pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
     type Part: Part + Default;
+
+    /// For a part that swings its children: from where they rest to where they are.
+    const SWING: Option<fn(&Self::Part) -> Affine3A> = None;
 
     fn mount(&self) -> &Mount<Self::Part>;
 
@@ -56,9 +60,10 @@ pub trait PartNode: WithBaseField<Base = Node3D> + Inherits<Node3D> {
                 node.mount().body.iter().for_each(|body| world.note_part_moved(body.instance_id()));
             }),
             N::EXIT_TREE => self.on_main_thread(unfit),
-            N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(|node, world| {
-                node.mount().body.iter().for_each(|body| world.step_plain_body(body));
-            }),
+            N::INTERNAL_PHYSICS_PROCESS => self.on_main_thread(tick),
+            N::CHILD_ORDER_CHANGED if Self::SWING.is_some() && self.mount().body.is_some() => {
+                self.on_main_thread(|node, _| ask_for_ticks(node))
+            }
             _ => {}
         }
     }
@@ -130,6 +135,9 @@ pub struct Mount<P> {
     pub part: SharedPart<P>,
     /// While the part is fitted to it.
     body: Option<Gd<RigidBody3D>>,
+    /// Whether that is no BuoyantBody, and so does not step its own parts.
+    is_on_plain_body: bool,
+    children: SwungChildren,
     reporter: Reporter,
     pub warning_watch: WarningWatch,
 }
@@ -179,7 +187,7 @@ pub fn body_of(part: &Gd<Node3D>) -> Option<Gd<RigidBody3D>> {
 
 /// Fits it or takes it off, as its place and its process mode say.
 fn fit<N: PartNode>(node: &mut N, world: &World) {
-    let (mut this, mut problems) = (node.to_gd().upcast::<Node3D>(), Problems::default());
+    let (this, mut problems) = (node.to_gd().upcast::<Node3D>(), Problems::default());
     let body = this.is_inside_tree().then(|| find_body(&this, &mut problems)).flatten();
     let body = body.filter(|_| nodes::runs_in_play(&this.clone().upcast()));
     node.mount_mut().reporter.report_for(&this, &problems);
@@ -191,10 +199,29 @@ fn fit<N: PartNode>(node: &mut N, world: &World) {
     let (id, body_id) = (this.instance_id(), body.instance_id());
     world.attach(body_id, id, Fitting::on_node(&node.mount().part, this.clone(), body_id, report_soon::<N>));
     node.base_mut().set_notify_local_transform(true);
-    // A BuoyantBody steps its own parts.
-    this.set_physics_process_internal(!body.is_class("BuoyantBody"));
+    node.mount_mut().is_on_plain_body = !body.is_class("BuoyantBody");
     node.mount_mut().body = Some(body);
+    ask_for_ticks(node);
     node.edit(|_| {});
+}
+
+/// Being told of a tick is costly, so only a part that has work in one is.
+fn ask_for_ticks<N: PartNode>(node: &mut N) {
+    let swings = N::SWING.is_some() && node.base().get_child_count() > 0;
+    let has_work = node.mount().body.is_some() && (node.mount().is_on_plain_body || swings);
+    node.mount_mut().children.forget_list();
+    node.base_mut().set_physics_process_internal(has_work);
+}
+
+fn tick<N: PartNode>(node: &mut N, world: &World) {
+    let mount = node.mount();
+    mount.body.iter().filter(|_| mount.is_on_plain_body).for_each(|body| world.step_plain_body(body));
+    if let Some(pose) = N::SWING.map(|pose_of| pose_of(&mount.part.lock().part)) {
+        // A child's script may hear of its move and call the part, which the guard allows.
+        let mut children = std::mem::take(&mut node.mount_mut().children);
+        children.show(&node.base_mut(), pose);
+        node.mount_mut().children = children;
+    }
 }
 
 fn unfit<N: PartNode>(node: &mut N, world: &World) {
@@ -211,7 +238,7 @@ fn apply_settings<N: PartNode>(node: &N) -> (Problems, bool) {
     let part = &mut part.lock().part;
     node.configure(part, &mut problems);
     body.iter().for_each(|body| N::check_body(part, body, true, &mut problems));
-    (problems, part.allows_sleep())
+    (problems, part.allows_sleep() && !part.catches_wind())
 }
 
 /// Looks again once scripts have had their turn, since they may still mend what is wrong.

@@ -12,7 +12,8 @@ use crate::problems::Problems;
 ///
 /// It is a blade that stands along this node's Y, with its leading edge towards -Z. Put it inside a
 /// [BuoyantBody], below the waterline. It works only while water flows past it; just behind a
-/// [BoatThruster], the propeller's wash does that even at a standstill.
+/// [BoatThruster], the propeller's wash does that even at a standstill. It also feels its own motion, so a
+/// script or an animation can move it as a paddle or a tail.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct BoatRudder {

@@ -146,12 +146,10 @@ impl PartNode for BoatThruster {
     }
 
     fn configure(&self, thruster: &mut Thruster, problems: &mut Problems) {
-        // Two inputs added together often pass 1, which is no mistake.
-        let throttle = if self.throttle.is_finite() { THROTTLE.clamp(self.throttle) } else { self.throttle };
         thruster.max_thrust = problems.clamp(MAX_THRUST, self.max_thrust) as f32;
         thruster.power = problems.clamp(POWER, self.power) as f32;
         thruster.reverse_share = problems.clamp(REVERSE_SHARE, self.reverse_share) as f32;
-        thruster.throttle = problems.clamp(THROTTLE, throttle) as f32;
+        thruster.throttle = problems.clamp_control(THROTTLE, self.throttle) as f32;
         thruster.spool_time = problems.clamp(SPOOL_TIME, self.spool_time) as f32;
         thruster.diameter = problems.clamp(DIAMETER, self.diameter) as f32;
     }
@@ -176,13 +174,13 @@ impl PartNode for BoatThruster {
             problems.warn("launch", text);
         }
         if let Some(mut boat) = body.clone().try_cast::<BuoyantBody>().ok().filter(|_| !is_running) {
-            check_boat(&mut boat.bind_mut(), problems);
+            check_driven_boat(&mut boat.bind_mut(), problems);
         }
     }
 }
 
 /// Advice on a body that is meant to be driven.
-fn check_boat(boat: &mut BuoyantBody, problems: &mut Problems) {
+pub(super) fn check_driven_boat(boat: &mut BuoyantBody, problems: &mut Problems) {
     if boat.wet_damping() >= MAX_BOAT_DAMPING {
         let text = "Its body's underwater drag suits a crate, so it will hardly move. Give the body the boat \
                     or the ship drag preset.";

@@ -223,7 +223,11 @@ impl BuoyancyInternalHub {
             Entry::Boat(id, state) => {
                 sync(id).is_some_and(|mut sync| sync.bind_mut().hear_snapshot(from, time, state))
             }
-            Entry::Clock(id, _) | Entry::Weather(id, _) | Entry::Waves(id, _) | Entry::Fetch(id, _) => {
+            Entry::Clock(id, _)
+            | Entry::Weather(id, _)
+            | Entry::Waves(id, _)
+            | Entry::Fetch(id, _)
+            | Entry::Wind(id, _) => {
                 self.waters.get_mut(&id).is_some_and(|(_, share)| share.hear(from, time, entry))
             }
             Entry::Rider(id, seat) => {

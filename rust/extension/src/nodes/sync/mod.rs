@@ -77,8 +77,8 @@ impl INode for BoatSync {
 
 #[godot_api]
 impl BoatSync {
-    /// Returns the state of a [BuoyantBody] (pose, motion and the water aboard) or a [BuoyancyWater] (clock, waves and
-    /// current) as bytes for a save game. It needs no BoatSync node and no connection.
+    /// Returns the state of a [BuoyantBody] (pose, motion, the water aboard, sails, oars and lines) or a
+    /// [BuoyancyWater] (clock, waves, wind and current) as bytes for a save game. It needs no BoatSync node and no connection.
     #[func]
     fn capture_state(node: Option<Gd<Node3D>>) -> PackedByteArray {
         saving::capture(node)

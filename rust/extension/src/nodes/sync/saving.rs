@@ -1,11 +1,12 @@
 //! Between nodes and their saved states.
 
 use buoyancy_core::flooding::MAX_COMPARTMENTS;
-use buoyancy_core::net::{Kinematics, Saved, SavedCompartment, id_of};
+use buoyancy_core::net::{Kinematics, Saved, SavedCompartment, SavedPart, WindSettings};
 use godot::prelude::*;
 
 use crate::nodes::body::BuoyantBody;
 use crate::nodes::parts::BoatCompartment;
+use crate::nodes::parts::saving::{capture_parts, id_within, match_ids, plan_restoring};
 use crate::nodes::water::BuoyancyWater;
 use crate::problems::describe;
 use crate::world::reader::read_kinematics;
@@ -19,8 +20,9 @@ pub(super) fn capture(node: Option<Gd<Node3D>>) -> Result<PackedByteArray, Strin
     let saved = godot::classes::match_class! { node,
         body @ BuoyantBody => capture_body(&body),
         mut water @ BuoyancyWater => match water.bind_mut().save() {
-            (saved, 0.0) => Saved::Water(saved),
-            (saved, fetch) => Saved::WaterWithFetch(saved, fetch),
+            (saved, fetch, wind) if wind != WindSettings::default() => Saved::WaterWithWind(saved, fetch, wind),
+            (saved, 0.0, _) => Saved::Water(saved),
+            (saved, fetch, _) => Saved::WaterWithFetch(saved, fetch),
         },
         _ => return Err(WRONG_NODE.into()),
     };
@@ -34,12 +36,24 @@ pub(super) fn restore(node: Option<Gd<Node3D>>, bytes: &[u8]) -> Result<(), Stri
     };
     let saved = Saved::decode(bytes).map_err(|error| refuse(format!("the state cannot be read: {error}")))?;
     match (saved, node.clone().try_cast::<BuoyantBody>(), node.clone().try_cast::<BuoyancyWater>()) {
-        (Saved::Body(kinematics), Ok(body), _) => restore_body(body, &kinematics, &[]).map_err(refuse)?,
-        (Saved::BodyWithWater(kinematics, water), Ok(body), _) => {
-            restore_body(body, &kinematics, &water).map_err(refuse)?
+        (Saved::Body(kinematics), Ok(body), _) => {
+            restore_body(body, &kinematics, &[], &[]).map_err(refuse)?
         }
-        (Saved::Water(saved), _, Ok(mut water)) => water.bind_mut().restore(&saved, 0.0),
-        (Saved::WaterWithFetch(saved, fetch), _, Ok(mut water)) => water.bind_mut().restore(&saved, fetch),
+        (Saved::BodyWithWater(kinematics, water), Ok(body), _) => {
+            restore_body(body, &kinematics, &water, &[]).map_err(refuse)?
+        }
+        (Saved::BodyWithParts(kinematics, water, parts), Ok(body), _) => {
+            restore_body(body, &kinematics, &water, &parts).map_err(refuse)?
+        }
+        (Saved::Water(saved), _, Ok(mut water)) => {
+            water.bind_mut().restore(&saved, 0.0, WindSettings::default())
+        }
+        (Saved::WaterWithFetch(saved, fetch), _, Ok(mut water)) => {
+            water.bind_mut().restore(&saved, fetch, WindSettings::default())
+        }
+        (Saved::WaterWithWind(saved, fetch, wind), _, Ok(mut water)) => {
+            water.bind_mut().restore(&saved, fetch, wind)
+        }
         _ => return Err(refuse("the state is of another kind of node".into())),
     }
     Ok(())
@@ -48,7 +62,7 @@ pub(super) fn restore(node: Option<Gd<Node3D>>, bytes: &[u8]) -> Result<(), Stri
 /// Each with the id of its path within the body.
 fn compartments(body: &Gd<BuoyantBody>) -> Vec<(u32, Gd<BoatCompartment>)> {
     let all = BoatCompartment::all_of(&body.clone().upcast()).into_iter().take(MAX_COMPARTMENTS);
-    all.map(|compartment| (id_of(&body.get_path_to(&compartment).to_string()), compartment)).collect()
+    all.map(|compartment| (id_within(body, &compartment.clone().upcast()), compartment)).collect()
 }
 
 fn capture_body(body: &Gd<BuoyantBody>) -> Saved {
@@ -59,30 +73,32 @@ fn capture_body(body: &Gd<BuoyantBody>) -> Saved {
         saved
     };
     let water: Vec<_> = compartments(body).iter().map(save).collect();
+    let parts = capture_parts(&body.clone().upcast());
     match water.iter().any(|saved| saved.volume > 0.0) {
+        _ if !parts.is_empty() => Saved::BodyWithParts(read_kinematics(body), water, parts),
         true => Saved::BodyWithWater(read_kinematics(body), water),
         false => Saved::Body(read_kinematics(body)),
     }
 }
 
-/// Water goes to the compartment with the same path. Those that are left are matched in order, since Godot names a
-/// node that a script has added differently in each run. The error is the cause.
+/// The error is the cause.
 fn restore_body(
     mut body: Gd<BuoyantBody>,
     kinematics: &Kinematics,
     water: &[SavedCompartment],
+    parts: &[SavedPart],
 ) -> Result<(), String> {
-    let compartments = compartments(&body);
-    let mut unmatched = water.iter().filter(|saved| compartments.iter().all(|(id, _)| *id != saved.id));
-    let mut saved_for =
-        |id: u32| water.iter().find(|saved| saved.id == id).or_else(|| unmatched.next()).copied();
-    let matched: Vec<_> = compartments.iter().map(|&(id, _)| saved_for(id).unwrap_or_default()).collect();
-    if unmatched.any(|saved| saved.volume > 0.0) {
+    let (ids, compartments): (Vec<_>, Vec<_>) = compartments(&body).into_iter().unzip();
+    let matched = match_ids(&ids, &water.iter().map(|saved| saved.id).collect::<Vec<_>>());
+    if water.iter().enumerate().any(|(index, saved)| saved.volume > 0.0 && !matched.contains(&Some(index))) {
         return Err("the state has water in a BoatCompartment that the body lacks".into());
     }
-    for ((_, mut compartment), saved) in compartments.into_iter().zip(matched) {
-        compartment.bind_mut().restore(&saved);
+    let parts =
+        plan_restoring(&body.clone().upcast(), parts).ok_or("the state of one of its parts is damaged")?;
+    for (mut compartment, index) in compartments.into_iter().zip(matched) {
+        compartment.bind_mut().restore(&index.map(|index| water[index]).unwrap_or_default());
     }
+    parts.into_iter().for_each(|restore| restore());
     body.bind_mut().resume();
     place(&mut body.upcast(), kinematics);
     Ok(())

@@ -1,6 +1,6 @@
 //! A water's part in a session: its authority sends its clock and weather, and the others follow.
 
-use buoyancy_core::net::{Entry, Outbox, Timeline, WaterClock, WaterConditions};
+use buoyancy_core::net::{Entry, Outbox, Timeline, WaterClock, WaterConditions, WindSettings};
 use buoyancy_core::water::Wave;
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -12,11 +12,13 @@ use crate::nodes::water::BuoyancyWater;
 pub(super) struct WaterShare {
     authority: i32,
     sent: Sent,
-    /// Whether its wind has ever had a fetch. Until then none is sent.
+    /// Whether it has ever had a fetch, and a wind of its own. Until then none is sent.
     has_had_fetch: bool,
+    has_had_wind: bool,
     clocks: Timeline<WaterClock>,
     weathers: Timeline<WaterConditions>,
     fetches: Timeline<f64>,
+    winds: Timeline<WindSettings>,
     lists: Timeline<Vec<Wave>>,
 }
 
@@ -25,6 +27,7 @@ struct Sent {
     clock: Outbox<WaterClock>,
     weather: Outbox<WaterConditions>,
     fetch: Outbox<f64>,
+    wind: Outbox<WindSettings>,
     /// With when it was sent.
     listed: Option<(f64, Vec<Wave>)>,
 }
@@ -54,6 +57,7 @@ impl WaterShare {
             Entry::Weather(_, weather) => self.weathers.push(time, weather),
             Entry::Waves(_, waves) => self.lists.push(time, waves),
             Entry::Fetch(_, fetch) => self.fetches.push(time, fetch),
+            Entry::Wind(_, wind) => self.winds.push(time, wind),
             _ => false,
         }
     }
@@ -61,7 +65,8 @@ impl WaterShare {
     fn send(&mut self, id: u32, water: &mut Gd<BuoyancyWater>, session: &mut Session) {
         let runs = water.can_process() && !water.get_tree().is_paused();
         let pace = if runs { Engine::singleton().get_time_scale() as f32 } else { 0.0 };
-        let ((state, fetch), now, rate) = (water.bind_mut().save(), session.now, 1.0 / session.interval);
+        let ((state, fetch, wind), now, rate) =
+            (water.bind_mut().save(), session.now, 1.0 / session.interval);
         let clock = WaterClock::fit(self.sent.clock.last(), state.time, pace, now);
         if self.sent.clock.is_due(now, rate, &clock) {
             session.send(Address::Listeners, Entry::Clock(id, clock));
@@ -72,6 +77,10 @@ impl WaterShare {
         self.has_had_fetch |= fetch > 0.0;
         if self.has_had_fetch && self.sent.fetch.is_due(now, rate, &fetch) {
             session.send(Address::Listeners, Entry::Fetch(id, fetch));
+        }
+        self.has_had_wind |= wind != WindSettings::default();
+        if self.has_had_wind && self.sent.wind.is_due(now, rate, &wind) {
+            session.send(Address::Listeners, Entry::Wind(id, wind));
         }
         if self
             .sent
@@ -88,9 +97,10 @@ impl WaterShare {
         self.clocks.forget_before(time);
         self.weathers.forget_before(time);
         self.fetches.forget_before(time);
+        self.winds.forget_before(time);
         self.lists.forget_before(time);
         let mut water = water.bind_mut();
-        let (mut state, own_fetch) = water.save();
+        let (mut state, own_fetch, own_wind) = water.save();
         if let Some(((_, clock), _)) = self.clocks.around(time) {
             state.time = clock.read(time);
         }
@@ -102,7 +112,13 @@ impl WaterShare {
         // No fetch lies between an endless one and another.
         let mix =
             |&from: &f64, &to: &f64, share| if from * to == 0.0 { from } else { from + (to - from) * share };
-        let unsent = if self.weathers.newest().is_some() { 0.0 } else { own_fetch };
-        water.restore(&state, self.fetches.blend(time, 2.0 * interval, mix).unwrap_or(unsent));
+        let unsent =
+            if self.weathers.newest().is_some() { Default::default() } else { (own_fetch, own_wind) };
+        let fetch = self.fetches.blend(time, 2.0 * interval, mix).unwrap_or(unsent.0);
+        water.restore(
+            &state,
+            fetch,
+            self.winds.blend(time, 2.0 * interval, WindSettings::mix).unwrap_or(unsent.1),
+        );
     }
 }

@@ -9,10 +9,12 @@ mod saving;
 mod shared_sea;
 mod wave_list;
 mod waves;
+mod wind;
 
 use buoyancy_core::water::{
     CURRENT, DENSITY, DEPTH, Disturbances, DisturbedWater, Ripple, RippleKind, SIZE, TIME, Water,
 };
+use buoyancy_core::wind::{GUSTINESS, Wind};
 use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Camera3D, Engine, Material, ShaderMaterial};
@@ -58,6 +60,19 @@ pub struct BuoyancyWater {
     #[export(flags_3d_physics)]
     #[var(set)]
     pub float_mask: i64,
+
+    /// The air's velocity, in world axes. It drives a [BoatSail], and pushes a body that has
+    /// [member BuoyantBody.windage]. While it is zero, the wind is that of [member waves]. It raises no waves itself.
+    #[export_group(name = "Air")]
+    #[export]
+    #[var(get = get_steady_wind, set = set_steady_wind, hint = NONE, hint_string = "suffix:m/s")]
+    wind: Vector3,
+
+    /// How much the wind's speed and direction vary. The open sea is about 0.3, and a squall 1. The gusts follow from
+    /// [member BuoyancyWaves.wind_seed] and [member time], so they are the same on every machine.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = GUSTINESS.default)]
+    gustiness: f64,
 
     /// The extent along the node's X and Z, centred on the node. A side of 0 is endless. The bounds
     /// turn with the node about Y, and ignore its scale.
@@ -192,6 +207,13 @@ impl BuoyancyWater {
         water.sample_at(position.glam()).velocity.engine()
     }
 
+    /// Returns the air's velocity at a world position, with its gusts. It is the same at every height.
+    #[func(gd_self)]
+    fn get_wind(mut this: Gd<Self>, position: Vector3) -> Vector3 {
+        let wind = WaterNode::wind(&mut *this.bind_mut());
+        if position.is_finite() { wind.at(position.glam()) } else { wind.velocity }.engine()
+    }
+
     /// Returns `true` if a world position is within the bounds and below the surface. Inside a hull it is dry, but
     /// for the water in a [BoatCompartment]. Hulls count as they lay when this physics tick began.
     #[func(gd_self)]
@@ -285,6 +307,17 @@ impl BuoyancyWater {
     }
 
     #[func]
+    fn get_steady_wind(&self) -> Vector3 {
+        self.wind
+    }
+
+    #[func]
+    fn set_steady_wind(&mut self, velocity: Vector3) {
+        self.wind = velocity;
+        invalidate_registry();
+    }
+
+    #[func]
     fn set_waves(&mut self, waves: Option<Gd<BuoyancyWaves>>) {
         self.sea = waves.clone().map(|mut waves| waves.bind_mut().shared_sea());
         self.waves = waves;
@@ -311,6 +344,14 @@ impl WaterNode for BuoyancyWater {
 
     fn float_mask(&mut self) -> u32 {
         self.float_mask as u32
+    }
+
+    fn wind(&mut self) -> Wind {
+        self.advance();
+        let mut problems = Problems::default();
+        let wind = self.read_wind(&mut problems);
+        self.report(&problems);
+        wind
     }
 }
 
@@ -341,6 +382,7 @@ impl BuoyancyWater {
     fn setup_problems(&self) -> Problems {
         let (node, mut problems) = (self.to_gd(), Problems::default());
         self.read(&mut problems);
+        self.read_wind(&mut problems);
         let up = node.is_inside_tree().then(|| node.get_global_basis().col_b().normalized_or_zero());
         if nodes::scale_of(&node) != Affine3A::IDENTITY || up.is_some_and(|up| up.y < 0.9999) {
             let text = "Water is always level and ignores scale, but this node is tilted or scaled. Reset \

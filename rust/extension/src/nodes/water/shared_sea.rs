@@ -50,6 +50,11 @@ impl SharedSea {
         clamped(&self.lock().settings, &mut Problems::default())
     }
 
+    /// The same for the wind alone, which copies no list.
+    pub fn wind(&self) -> WindWaves {
+        clamped_wind(&self.lock().settings.wind, &mut Problems::default())
+    }
+
     pub fn sea(&self, problems: &mut Problems) -> Arc<Sea> {
         let mut waves = self.lock();
         problems.extend(&waves.built().problems);
@@ -65,13 +70,17 @@ impl SharedSea {
     }
 }
 
-fn clamped(WaveSettings { wind, fetch, listed }: &WaveSettings, problems: &mut Problems) -> WaveSettings {
-    let wind = WindWaves {
+fn clamped_wind(wind: &WindWaves, problems: &mut Problems) -> WindWaves {
+    WindWaves {
         speed: problems.clamp(WindWaves::SPEED, wind.speed),
         direction: problems.clamp(WindWaves::DIRECTION, wind.direction),
         spread: problems.clamp(WindWaves::SPREAD, wind.spread),
         seed: wind.seed,
-    };
+    }
+}
+
+fn clamped(WaveSettings { wind, fetch, listed }: &WaveSettings, problems: &mut Problems) -> WaveSettings {
+    let wind = clamped_wind(wind, problems);
     WaveSettings { wind, fetch: problems.clamp(WindWaves::FETCH, *fetch), listed: listed.clone() }
 }
 

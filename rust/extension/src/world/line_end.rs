@@ -1,0 +1,103 @@
+//! One end of a line: reads where it is and what holds it, and pulls on a body that is not the line's own.
+
+use buoyancy_core::Body;
+use buoyancy_core::motion::MotionEstimate;
+use buoyancy_core::parts::Pull;
+use buoyancy_core::parts::line::End;
+use glam::{Mat3, Vec3};
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+
+use super::reader::read_body;
+use super::{Fitting, SharedPart, World, writer};
+use crate::engine::convert::ToGlam;
+use crate::engine::nodes::{self, WeakNode};
+
+#[derive(Default)]
+pub(super) struct LineEnd {
+    holder: Option<Holder>,
+    /// For an end that only scripts and animations move.
+    motion: MotionEstimate,
+    /// How many lines the holder has.
+    pub line_count: usize,
+}
+
+/// The rigid body that an end is on.
+struct Holder {
+    node: WeakNode<RigidBody3D>,
+    id: InstanceId,
+    /// Its inertia as of the last refresh, while forces can move it.
+    known: Option<Body>,
+    /// Where the end is, in metres along its axes.
+    point: Vec3,
+    is_buoyant: bool,
+    /// The part by which a BuoyantBody is pulled, so that it can sleep on a steady pull.
+    pull: Option<SharedPart<Pull>>,
+}
+
+impl LineEnd {
+    pub fn holder(&self) -> Option<InstanceId> {
+        self.holder.as_ref().map(|holder| holder.id)
+    }
+
+    /// Puts it on that body, or on none. Returns whether that is a change. `line` is the line's node.
+    pub fn set_holder(&mut self, world: &World, line: InstanceId, body: Option<Gd<RigidBody3D>>) -> bool {
+        if body.as_ref().map(Gd::instance_id) == self.holder() {
+            return false;
+        }
+        if let Some(Holder { id, pull: Some(_), .. }) = self.holder.take() {
+            world.parts.remove(id, line);
+            world.resume_ticks(id);
+        }
+        self.holder = body.map(|body| Holder {
+            id: body.instance_id(),
+            is_buoyant: body.is_class("BuoyantBody"),
+            node: WeakNode::new(body),
+            known: None,
+            point: Vec3::ZERO,
+            pull: None,
+        });
+        true
+    }
+
+    /// The end at `position` in this tick.
+    pub fn read(&mut self, position: Vec3, is_refresh: bool, dt: f32) -> End {
+        self.motion.update(position, dt);
+        let unmoved = End { velocity: self.motion.velocity(), ..End::fixed(position) };
+        let Some((node, holder)) = self.holder.as_mut().and_then(|holder| Some((holder.node.get()?, holder)))
+        else {
+            return unmoved;
+        };
+        let (mass, pose) = (node.get_mass(), node.get_global_transform());
+        let rotation = nodes::without_scale(pose.basis.glam());
+        holder.point = rotation.transpose() * (position - pose.origin.glam());
+        // Godot Physics has no inertia for a body until it has stepped it.
+        let is_current = |body: &Body| body.inertia.mass == mass && body.inertia.inverse_tensor != Mat3::ZERO;
+        holder.known = match node.is_freeze_enabled() {
+            true => None,
+            false => holder.known.filter(|body| !is_refresh && is_current(body)).or_else(|| read_body(&node)),
+        };
+        let Some(known) = holder.known else { return End { mass, ..unmoved } };
+        let (linear_velocity, angular_velocity) =
+            (node.get_linear_velocity().glam(), node.get_angular_velocity().glam());
+        let body = Body { rotation, linear_velocity, angular_velocity, ..known };
+        End::on_body(position, &body, body.arm(holder.point), self.line_count)
+    }
+
+    /// Pulls its holder in this tick, after [`Self::read`].
+    pub fn pull(&mut self, world: &World, line: InstanceId, force: Vec3, position: Vec3) {
+        let Some(holder) = &mut self.holder else { return };
+        if !holder.is_buoyant {
+            return holder.node.get().into_iter().for_each(|node| writer::push_at(&node, force, position));
+        }
+        let part = holder.pull.get_or_insert_with(|| {
+            let part = SharedPart::default();
+            world.parts.insert(holder.id, line, Fitting::new(&part));
+            part
+        });
+        let last = std::mem::replace(&mut part.lock().part, Pull { point: holder.point, force });
+        if last.force != force {
+            world.resume_ticks(holder.id);
+        }
+    }
+}
