@@ -1,8 +1,11 @@
 extends Node3D
 ## The harbour's keys and captions. The floating itself needs no script.
 
-## Each weather's name, wind in m/s, and cloud.
-const WEATHERS: Array[Array] = [["Calm", 1.8, 0.0], ["Breezy", 3.6, 0.35], ["Rough", 6.0, 1.0]]
+## Each weather's name, the m/s of wind that its waves are for, its cloud, and the m/s of wind in
+## the sails. A harbour has smaller waves than its wind would raise at sea.
+const WEATHERS: Array[Array] = [
+	["Calm", 1.8, 0.0, 4.5], ["Breezy", 3.6, 0.35, 5.5], ["Rough", 6.0, 1.0, 7.0]
+]
 ## Metres within which things can be taken.
 const REACH: float = 1.5
 
@@ -82,3 +85,4 @@ func _next_weather() -> void:
 	_change = create_tween().set_parallel().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
 	_change.tween_property(_water.waves, "wind_speed", WEATHERS[_weather][1], 4.0)
 	_change.tween_property($Daylight, "overcast", WEATHERS[_weather][2], 4.0)
+	_change.tween_property(_water, "wind", _water.wind.normalized() * WEATHERS[_weather][3], 4.0)

@@ -3,9 +3,6 @@ extends Camera3D
 ##
 ## It follows the boat's interpolated pose on every frame, so its own interpolation is off.
 
-## From the boat to the camera, and to what the camera looks at.
-const OFFSET: Vector3 = Vector3(0.0, 2.9, 8.0)
-const AIM: Vector3 = Vector3(0.0, 0.7, -3.0)
 ## How fast it follows a turn and a jump, per second.
 const TURN_RATE: float = 3.5
 const RISE_RATE: float = 2.5
@@ -13,6 +10,9 @@ const RISE_RATE: float = 2.5
 const WIDENING: float = 0.5
 
 @export var boat: RigidBody3D
+## From the boat to the camera, and to what the camera looks at.
+@export var offset: Vector3 = Vector3(0.0, 2.9, 8.0)
+@export var aim: Vector3 = Vector3(0.0, 0.7, -3.0)
 
 var _height: float = 0.0
 var _speed: float = 0.0
@@ -28,6 +28,6 @@ func _process(delta: float) -> void:
 	_speed = lerpf(_speed, boat.linear_velocity.length(), 1.0 - exp(-delta))
 	var pivot: Vector3 = Vector3(pose.origin.x, _height, pose.origin.z)
 	look_at_from_position(
-		pivot + OFFSET.rotated(Vector3.UP, _heading), pivot + AIM.rotated(Vector3.UP, _heading)
+		pivot + offset.rotated(Vector3.UP, _heading), pivot + aim.rotated(Vector3.UP, _heading)
 	)
 	fov = _rest_fov + WIDENING * _speed

@@ -39,10 +39,10 @@ func _draw_body(body: BuoyantBody) -> void:
 		var lift: Vector3 = body.get_water_force() * metres_per_newton
 		_arrow(pose * body.center_of_mass, weight * metres_per_newton, WEIGHT)
 		_arrow(pose * body.get_center_of_buoyancy(surface), lift, WATER)
-	for thruster: BoatThruster in body.find_children("*", "BoatThruster"):
-		_arrow(thruster.global_position, thruster.get_force() * metres_per_newton, DRIVE)
-	for rudder: BoatRudder in body.find_children("*", "BoatRudder"):
-		_arrow(rudder.global_position, rudder.get_force() * metres_per_newton, DRIVE)
+	for kind: String in ["BoatThruster", "BoatRudder", "BoatSail", "BoatOar", "BoatLine"]:
+		for part: Node3D in body.find_children("*", kind):
+			var force: Vector3 = part.call("get_force")
+			_arrow(part.global_position, force * metres_per_newton, DRIVE)
 
 
 func _arrow(from: Vector3, along: Vector3, color: Color) -> void:

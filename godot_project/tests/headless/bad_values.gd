@@ -98,6 +98,20 @@ func test_the_wake():
 	await abuse(BuoyantBody.LIFT_FLOATERS, add_wake)
 
 
+func test_a_sail_an_oar_and_a_line():
+	var post = Marker3D.new()
+	for part in [BoatSail.new(), BoatOar.new(), BoatLine.new()]:
+		var fit = func(boat, water, _walker):
+			if part is BoatLine:
+				# It is slack, and too light to change the draft.
+				add(post, {position = Vector3(0, 0, -5)})
+				made(part, {other_end = post.get_path(), length = 9, weight = 0.1})
+			# A light air gives a sail's values something to act on.
+			water.wind = Vector3(0, 0, 0.5)
+			return add(part, {position = Vector3(1, 0.5, 0)}, boat)
+		await abuse(BuoyantBody.LIFT_HULL, fit)
+
+
 func test_the_assist():
 	var add_assist = func(boat, _water, _walker): return add(BoatAssist.new(), {}, boat)
 	await abuse(BuoyantBody.LIFT_HULL, add_assist)

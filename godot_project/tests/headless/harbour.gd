@@ -124,6 +124,30 @@ func test_the_driver_sits_looks_around_and_stands_up_at_full_speed():
 	check_equal(partings, [], "the boats that were left")
 
 
+func test_the_rowing_boat_is_rowed_and_the_dinghy_sails():
+	var rowing_boat = _scene.get_node("RowingBoat")
+	await go(0, 2)
+	await go_aboard(rowing_boat, Vector3(0, 0, 0.3))
+	for is_tied in [false, true, false]:
+		await hold_key(KEY_E, 0.1)
+		check_equal(rowing_boat.get_node("BowLine").is_tied(), is_tied, "the bow line's hold")
+	await hold_key(KEY_A, 3)
+	await hold_key(KEY_W, 7)
+	check_between(rowing_boat.get_forward_speed(), 1.4, 2.3, "the rowing boat's speed")
+	await hold_key(KEY_E, 0.1)
+	check(not rowing_boat.get_node("BowLine").is_tied(), "it is too far out to be made fast")
+
+	var dinghy = _scene.get_node("Dinghy")
+	made(_player, {position = Vector3(0, JETTY_HEIGHT, -7.3), velocity = Vector3.ZERO})
+	await go_aboard(dinghy, Vector3(0, 0, 1))
+	check("set sail" in _scene.get_node("Prompt").text, "the prompt offers to sail")
+	await hold_key(KEY_E, 0.1)
+	await seconds(7)
+	check_between(dinghy.get_forward_speed(), 1.2, 3, "the dinghy's speed")
+	press_key(KEY_A)
+	check_between(await peak(3, func(): return dinghy.angular_velocity.y), 0.25, 1, "its turn to port")
+
+
 func test_each_ladder_leads_up_and_down():
 	for ladder in _scene.find_children("*Ladder"):
 		var out = ladder.global_basis.z
@@ -179,11 +203,11 @@ func test_crates_sink_the_raft_and_the_player_swims_back():
 			press_key(KEY_SPACE, false)
 	var deck_depth = func(): return -raft.to_global(Vector3(0, 0.3, 0)).y
 	check_between(await peak(4, deck_depth), 0, 1.5, "the deck's depth")
-	await go(2, -9)
-	await go(0, -11)
+	await go(2.5, 1)
+	await go(2.5, 4.4)
 	await seconds(1)
 	check(_player.is_swimming(), "the player swims")
-	await go(0, -8)
+	await go(0, 4.4)
 	await seconds(1)
 	check_near(_player.position.y, JETTY_HEIGHT, 0.01, "the player's height on the jetty")
 
@@ -201,7 +225,8 @@ func test_splashes_weather_and_forces():
 	await seconds(20)
 	check_near(_scene.get_node("Water").waves.wind_speed, 6.0, 0.001, "the wind")
 	check("Rough" in _scene.get_node("Gauges").text, "the gauges name the weather")
-	for boat in ["RowingBoat", "MotorBoat", "Raft"]:
+	for boat in ["RowingBoat", "MotorBoat", "Raft", "Dinghy"]:
+		check_between(absf(_scene.get_node(boat).position.x), 1.5, 5, boat + " is moored")
 		check_between(tilt_degrees(_scene.get_node(boat)), 0, 30, boat + "'s tilt")
 
 

@@ -65,7 +65,9 @@ func test_a_tow_holds_and_pulls_back_equally_at_any_mass_and_tick_rate():
 		var longest = await peak(6, func(): return tows.map(span).max())
 		check_between(longest, 30, 31.5, "the longest span at %d Hz" % rate)
 		for each in tows:
-			var momentum = -(each[0].mass * each[0].linear_velocity + each[1].mass * each[1].linear_velocity)
+			var momentum = -(
+				each[0].mass * each[0].linear_velocity + each[1].mass * each[1].linear_velocity
+			)
 			var impulse = 6 * each[4] * (each[0].mass + each[1].mass)
 			check_near(momentum.z / impulse, 1.0, 0.02, "the momentum over the tug's impulse")
 			check(each[1].linear_velocity.z < -3 * each[4], "the tow follows")

@@ -32,7 +32,8 @@ func test_the_wind_is_that_of_the_waves_or_the_waters_own_with_seeded_gusts():
 		made(water, {wind = Vector3(6, 0, 0), gustiness = 1})
 	var sail = add_stand(BuoyantBody.new(), {water_height_node = waters[0].get_path()})
 	await ticks(3)
-	var gap = func(index): return waters[0].get_wind(place).distance_to(waters[index].get_wind(place))
+	var gap = func(index):
+		return waters[0].get_wind(place).distance_to(waters[index].get_wind(place))
 	check_equal(await peak(3, gap.bind(1)), 0.0, "the gap between waters with one seed")
 	check(await peak(3, gap.bind(2)) > 0.5, "another seed gives other gusts")
 	var felt = waters[0].get_wind(sail.global_position)

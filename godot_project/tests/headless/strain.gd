@@ -58,6 +58,21 @@ func add_flooding(body):
 	door.other_side = door.get_path_to(halves[0])
 
 
+## A sail, oars, and a line to `other`.
+func add_rigging(body, other):
+	var sail = {area = pick([0.1, 7, 100]), square_rig = pick([true, false]), position = Vector3.UP}
+	var line = {length = pick([0, 0, 3]), weight = pick([0, 1, 20]), break_force = pick([0, 5000])}
+	var parts = [
+		add(BoatSail.new(), sail, body),
+		add(BoatOar.new(), {effort = pick([-1, 0, 1]), position = Vector3(0.4, 0.3, 0)}, body),
+		add(BoatLine.new(), line.merged({other_end = other.get_path()}), body),
+	]
+	add(Marker3D.new(), {}, parts[0])
+	for part in parts:
+		part.name = "%s%d" % [part.get_class(), part.get_instance_id()]
+	return parts
+
+
 func test_a_storm_launches_nothing_and_leaks_nothing():
 	var water = add_water({waves = load("res://addons/buoyancy/waves/storm.tres")})
 	var bodies = []
@@ -68,6 +83,10 @@ func test_a_storm_launches_nothing_and_leaks_nothing():
 		add(BoatWake.new(), {}, body)
 	for body in bodies.slice(10, 40):
 		add_flooding(body)
+	for i in range(30, 50):
+		add_rigging(bodies[i], bodies[i + 15])
+	# In the storm's own wind, sails would rightly pass the speed that is checked below.
+	made(water, {wind = Vector3(3, 0, 0), gustiness = 1})
 	await seconds(10)
 	var memory = resident_bytes()
 	var highest = 0.0
@@ -102,6 +121,7 @@ func test_random_meddling_causes_no_error_or_leak():
 		"holds no water",
 		"overlaps",
 		"other_side",
+		"other_end",
 	]:
 		allow_messages(["WARNING", text])
 	var orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
@@ -141,6 +161,7 @@ func spawn():
 			var waves = pick([null, load("res://addons/buoyancy/waves/choppy.tres")])
 			var size = pick([Vector2.ZERO, Vector2(9, 9)])
 			var settings = {float_mask = pick([0, 1]), underwater_view = pick([true, false])}
+			settings.merge({wind = pick([Vector3.ZERO, Vector3.BACK * 6]), gustiness = 1})
 			return add_water(settings.merged({size = size, waves = waves}))
 		1:
 			return add_walker(somewhere())
@@ -160,6 +181,9 @@ func spawn():
 	var body = any_body(somewhere())
 	if _random.randf() < 0.3:
 		add_flooding(body)
+	if _things and _random.randf() < 0.4:
+		body.windage = pick([0, 2])
+		add_rigging(body, pick(_things))[2].broke.connect(meddle.bind(body))
 	body.sank.connect(meddle.bind(body))
 	body.entered_water.connect(meddle.bind(body))
 	body.exited_water.connect(meddle.bind(body))
@@ -183,7 +207,7 @@ func meddle(sender = null):
 	var thing = sender if sender and _random.randf() < 0.5 else pick(_things)
 	var other = pick(_things)
 	var parts = thing.get_children().filter(func(child): return not child is CollisionShape3D)
-	match _random.randi() % 17:
+	match _random.randi() % 18:
 		0:
 			if sender:
 				thing.queue_free()
@@ -239,3 +263,6 @@ func meddle(sender = null):
 		16:
 			for compartment in thing.find_children("*", "BoatCompartment", true, false):
 				made(compartment, {water_volume = pick([0, 0.1, 9]), pump_rate = pick([0, -1, 1])})
+		17:
+			for line in thing.find_children("*", "BoatLine", true, false):
+				made(line, pick([{other_end = other.get_path()}, {length = pick([0, 2, 50])}]))
