@@ -211,6 +211,21 @@ fn full_packet() -> Packet {
 }
 
 #[test]
+fn saved_parts_and_winds_come_back_whole_or_are_refused() {
+    let (mut oar, mut wind) = (SavedPart::default(), WindSettings::default());
+    (oar.kind, oar.values, wind.gustiness) = (1, vec![0.5; 8], 0.3);
+    let galley =
+        |oar: &SavedPart, count| Saved::BodyWithParts(circling(0.0), Vec::new(), vec![oar.clone(); count]);
+    assert_eq!(Saved::decode(&galley(&oar, 1000).encode()), Ok(galley(&oar, 1000)));
+    assert_eq!(Saved::decode(&galley(&oar, 40_000).encode()), Err(DecodeError::TooLong));
+    oar.values[3] = f32::NAN;
+    assert_eq!(Saved::decode(&galley(&oar, 1).encode()), Err(DecodeError::OutOfRange));
+    assert!(Entry::Wind(1, wind).is_valid());
+    wind.velocity.x = 1e4;
+    assert!(!Entry::Wind(1, wind).is_valid());
+}
+
+#[test]
 fn bad_packets_are_refused_with_their_cause() {
     let bytes = full_packet().encode();
     assert_eq!(Packet::decode(&bytes), Ok(full_packet()));

@@ -3,7 +3,7 @@ extends BuoyantBody
 ## A sailing dinghy's controls, and the look of its cloth. Its boom swings with no script.
 
 ## Radians to either side, and radians a second.
-const FULL_LOCK: float = 0.45
+const FULL_LOCK: float = 0.6
 const STEERING_RATE: float = 1.5
 ## Seconds in which the sail goes up or down.
 const HOIST_TIME: float = 1.5

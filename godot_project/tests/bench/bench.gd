@@ -1,7 +1,7 @@
 extends "../support/case.gd"
 ## Times each case in turn, round after round, and prints microseconds per body and tick as JSON.
 ## `cargo xtask bench` runs it and makes the table. Arguments name the cases to run, or are
-## `weigh KIND`, `edits`, `wakes` or `holds`.
+## `weigh KIND`, `edits`, `wakes`, `holds` or `rigging`.
 
 const Reference = preload("../support/reference_body.gd")
 const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
@@ -57,6 +57,8 @@ func _ready():
 		results = await add(preload("wakes.gd").new()).time_all()
 	elif "holds" in arguments:
 		results = await add(preload("holds.gd").new()).time_all()
+	elif "rigging" in arguments:
+		results = await add(preload("rigging.gd").new()).time_all()
 	elif "weigh" in arguments:
 		results = await weigh(arguments[1])
 	else:

@@ -110,6 +110,20 @@ func test_every_node_has_a_gizmo_and_an_icon_and_saving_changes_nothing():
 	var thruster = made(raft.get_child(1), {position = Vector3(0, -0.5, 2)})
 	raft.lift_model = BuoyantBody.LIFT_FLOATERS
 	check_warning(thruster, ["will hardly move", "drag preset"])
+	var rigging = [BoatSail.new(), BoatOar.new(), BoatLine.new()]
+	for part in rigging:
+		add(part, {position = Vector3(1, 0.5, 0)}, raft).owner = _level
+	check_warning(rigging[2], ["other_end is empty"])
+	var post = add(
+		Marker3D.new(), {position = rigging[2].global_position + Vector3(9, 0, 0)}, _level
+	)
+	post.owner = _level
+	rigging[2].other_end = rigging[2].get_path_to(post)
+	check_warning(rigging[2], [])
+	# A catenary that is a tenth longer than its span dips by a fifth of that span.
+	check_near(post.position.y - rigging[2].get_points()[24].y, 1.8, 0.01, "the line's dip")
+	await wait(0.3)
+	check_equal(rigging[2].length, 0.0, "the length of a line in the editor")
 	var before = saved()
 	EditorInterface.reload_scene_from_path(scene_path)
 	await wait(1.0)
@@ -117,7 +131,7 @@ func test_every_node_has_a_gizmo_and_an_icon_and_saving_changes_nothing():
 	var nodes = EditorInterface.get_edited_scene_root().find_children("*").filter(
 		func(node): return node.get_class().begins_with("B")
 	)
-	check_equal(nodes.map(has_our_gizmo), [true, true, true, true], "the gizmos")
+	check_equal([nodes.size(), nodes.all(has_our_gizmo)], [7, true], "the gizmos")
 	var config = ConfigFile.new()
 	config.load("res://addons/buoyancy/buoyancy.gdextension")
 	for each in ClassDB.get_class_list():

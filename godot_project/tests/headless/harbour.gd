@@ -145,7 +145,9 @@ func test_the_rowing_boat_is_rowed_and_the_dinghy_sails():
 	await seconds(7)
 	check_between(dinghy.get_forward_speed(), 1.2, 3, "the dinghy's speed")
 	press_key(KEY_A)
-	check_between(await peak(3, func(): return dinghy.angular_velocity.y), 0.25, 1, "its turn to port")
+	check_between(
+		await peak(3, func(): return dinghy.angular_velocity.y), 0.25, 1, "its turn to port"
+	)
 
 
 func test_each_ladder_leads_up_and_down():

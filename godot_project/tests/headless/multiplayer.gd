@@ -41,9 +41,10 @@ func test_a_late_joiner_sees_the_same_boat_on_the_same_sea():
 	)
 
 
-func test_the_winds_fetch_and_a_boats_wake_reach_a_client():
+func test_the_wind_its_fetch_and_a_boats_wake_reach_a_client():
 	start_host()
 	host.water.waves = made(BuoyancyWaves.new(), {wind_fetch = 2000})
+	made(host.water, {wind = Vector3(3, 0, 4), gustiness = 1})
 	cruise = [4.0, 0.0]
 	var client = await join()
 	for peer in [host, client]:
@@ -53,6 +54,10 @@ func test_the_winds_fetch_and_a_boats_wake_reach_a_client():
 	var heights = [host, client].map(func(peer): return highest_astern(peer.water, peer.boat))
 	check_between(heights[0], 0.01, 0.3, "the host's wake")
 	check_near(heights[1], heights[0], 0.25 * heights[0], "the client's wake")
+	host.water.time = client.water.time
+	var gusts = [host, client].map(func(peer): return peer.water.get_wind(Vector3(9, 1, 30)))
+	check(gusts[0] != host.water.wind, "there is a gust")
+	check_equal(gusts[1], gusts[0], "the client's gust at the same time")
 	host.water.waves.wind_fetch = 0
 	await seconds(1)
 	check_equal(client.water.waves.wind_fetch, 0.0, "the client's fetch once it is endless")

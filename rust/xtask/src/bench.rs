@@ -18,6 +18,9 @@ const PROJECT: &str = "config_version=5\n[application]\nconfig/name=\"Bench\"\n\
                        run/main_scene=\"res://tests/bench/bench.tscn\"\n\
                        [physics]\njolt_physics_3d/limits/max_bodies=32768\n";
 
+/// The cases that are measured in a process of their own.
+const GROUPS: [&str; 4] = ["edits", "wakes", "holds", "rigging"];
+
 /// Microseconds per body and tick, for each case and round.
 struct Rounds(BTreeMap<String, Vec<f64>>);
 
@@ -25,7 +28,7 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
 /// Whole ticks over one another, then the cost of each thing.
-const ROWS: [Row; 38] = [
+const ROWS: [Row; 44] = [
     ("Four floaters on flat water, over a bare body", |t| t("floaters_flat") / t("bare")),
     ("A floater boat with thruster and rudder, over one without", |t| {
         t("motor_boat_waves") / t("boat_waves")
@@ -68,6 +71,12 @@ const ROWS: [Row; 38] = [
         t("crates_alongside") / (t("ships") + t("crates_alone"))
     }),
     ("The crates in their holds, over plain bodies there", |t| t("floater_cargo") / t("plain_cargo")),
+    ("A rudder, added µs", |t| t("rudder") - t("no_part")),
+    ("A sail in gusts, added µs", |t| t("sail") - t("no_part")),
+    ("The same with a child to swing", |t| t("swung_sail") - t("no_part")),
+    ("An oar, added µs", |t| t("oar") - t("no_part")),
+    ("A line, added µs", |t| t("line") - t("no_part")),
+    ("Eight sails on a motor boat, over the same without", |t| t("sail") / t("no_part")),
 ];
 
 /// What a case adds to a hull on flat water, over what that hull adds to a bare body.
@@ -77,6 +86,20 @@ fn share_of_hull(time: &dyn Fn(&str) -> f64, case: &str) -> f64 {
 
 /// Measures the editor's binary and an exported game, each on both physics engines.
 pub fn bench() -> Result<()> {
+    let weighings = ["bare", "floaters", "loose", "model", "hull"].map(|kind| vec!["weigh", kind]);
+    let runs: Vec<_> =
+        [Vec::new()].into_iter().chain(GROUPS.map(|group| vec![group])).chain(weighings).collect();
+    print_table(&runs)
+}
+
+/// The same for the rows of one group.
+pub fn bench_group(group: &str) -> Result<()> {
+    ensure!(GROUPS.contains(&group), "there is no group \"{group}\"; pass one of {}", GROUPS.join(", "));
+    print_table(&[vec![group]])
+}
+
+/// Each of the `runs` is the arguments of one process.
+fn print_table(runs: &[Vec<&str>]) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let mut godot = Godot::find_or_fetch()?;
     // Isolating a self-contained editor replaces it, and it is the user's that is to be measured.
@@ -95,12 +118,12 @@ pub fn bench() -> Result<()> {
 
     let mut columns = Vec::new();
     for (_, engine) in PHYSICS_ENGINES {
-        columns.push((engine.to_owned(), measure(|| godot.command(&project), &project, engine)?));
+        columns.push((engine.to_owned(), measure(|| godot.command(&project), &project, engine, runs)?));
         if let Ok((program, _)) = &game {
             let folder = program.parent().unwrap_or(&game_folder);
             columns.push((
                 format!("{engine}, exported"),
-                measure(|| godot.game_command(program), folder, engine)?,
+                measure(|| godot.game_command(program), folder, engine, runs)?,
             ));
         }
     }
@@ -110,19 +133,20 @@ pub fn bench() -> Result<()> {
     );
     println!("| --- |{}", " ---: |".repeat(columns.len()));
     for (title, figure) in ROWS {
-        let cells: Vec<String> =
-            columns.iter().map(|(_, rounds)| shown(figure(&|case| rounds.least(case)))).collect();
-        println!("| {title} | {} |", cells.join(" | "));
+        let figures: Vec<_> = columns.iter().map(|(_, rounds)| figure(&|case| rounds.least(case))).collect();
+        // A case that was not run has no time.
+        if !figures.iter().all(|figure| figure.is_nan()) {
+            println!("| {title} | {} |", figures.into_iter().map(shown).collect::<Vec<_>>().join(" | "));
+        }
     }
     Ok(())
 }
 
-fn measure(command: impl Fn() -> Command, folder: &Path, engine: &str) -> Result<Rounds> {
+fn measure(command: impl Fn() -> Command, folder: &Path, engine: &str, runs: &[Vec<&str>]) -> Result<Rounds> {
     eprintln!("Measuring {engine} in {}", folder.display());
     choose_physics(folder, engine)?;
     let mut rounds = BTreeMap::new();
-    let weighings = ["bare", "floaters", "loose", "model", "hull"].map(|kind| vec!["weigh", kind]);
-    for arguments in [Vec::new(), vec!["edits"], vec!["wakes"], vec!["holds"]].into_iter().chain(weighings) {
+    for arguments in runs {
         let output = command().args(["--headless", "--fixed-fps", "60", "--"]).args(arguments).output()?;
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         ensure!(output.status.success() && !log.contains("ERROR"), "the benchmark failed:\n{log}");

@@ -21,7 +21,8 @@ Usage: cargo xtask COMMAND
       --target NAME,...      for these: windows, macos, linux-x86_64, linux-arm64, web, android
       --trimmed-template     with second libraries for export templates that lack some classes
       --out FILE             to this file; the default is target/buoyancy.zip
-  bench                    Measure 1,000 bodies in Godot, and print the table
+  bench [GROUP]            Measure 1,000 bodies in Godot, and print the table; a group is edits, wakes,
+                           holds or rigging
   docs                     Write docs/reference.md from the F1 help
   godot                    Print the path of the Godot that these commands use
 
@@ -48,6 +49,7 @@ fn run(args: &[&str]) -> Result<()> {
         ["build", "--release"] => build(Profile::Release)?,
         ["package", options @ ..] => package(options)?,
         ["bench"] => xtask::bench::bench()?,
+        ["bench", group] => xtask::bench::bench_group(group)?,
         ["docs"] => files::write(&reference::path(), reference::generate(&prepare()?, &project_dir())?)?,
         ["godot"] => println!("{}", Godot::find_or_fetch()?.path().display()),
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
