@@ -31,6 +31,10 @@ fn line_of(length: f32, weight: f32) -> Line {
     line
 }
 
+fn pull(point: Vec3, force: Vec3) -> Pull {
+    Pull { point, force, ..Pull::default() }
+}
+
 fn end_on(boat: &Simulation, point: Vec3, lines: usize) -> End {
     End::on_body(boat.position + boat.body.rotation * point, &boat.body, boat.body.arm(point), lines)
 }
@@ -55,18 +59,19 @@ fn weightless(mass: f32, position: Vec3) -> Simulation {
     Simulation::new(Vessel::default(), Body::new(Inertia::of_box(mass, size), 0.0), position)
 }
 
-/// Two bodies, and a line from a point of the first to one of the second.
-struct Tow([Simulation; 2], [Vec3; 2]);
+/// Two bodies, and a line from a point of the first to one of the second. Last is the count of the first
+/// body's lines.
+struct Tow([Simulation; 2], [Vec3; 2], usize);
 
 impl Tow {
     fn new(mut boats: [Simulation; 2], points: [Vec3; 2], line: Line) -> Self {
         fit(&mut boats[0], line, points[0]);
         fit(&mut boats[1], Pull::default(), points[1]);
-        Self(boats, points)
+        Self(boats, points, 1)
     }
 
     fn ends(&self) -> [End; 2] {
-        [0, 1].map(|index| end_on(&self.0[index], self.1[index], 1))
+        [end_on(&self.0[0], self.1[0], self.2), end_on(&self.0[1], self.1[1], 1)]
     }
 
     fn tick(&mut self, dt: f32) -> Line {
@@ -74,7 +79,7 @@ impl Tow {
         let line = line_in(&mut self.0[0], 0);
         line.update(&ends, None, dt);
         let line = *line;
-        self.0[1].vessel.part_mut::<Pull>(0).unwrap().force = line.pulls()[1];
+        *self.0[1].vessel.part_mut(0).unwrap() = line.pull_on(1);
         self.0.iter_mut().for_each(|boat| _ = boat.tick(&mut Water::flat(0.0), dt));
         line
     }
@@ -102,7 +107,7 @@ fn a_boat_that_is_pushed_off_its_anchor_lies_at_the_known_span() {
     for (level, span, _) in ANCHOR_CHAIN {
         let (mut boat, bow) = (floater_boat(400.0), Vec3::NEG_Z);
         fit(&mut boat, line_of(30.0, 20.0), bow);
-        fit(&mut boat, Pull { point: bow, force: Vec3::Z * level }, Vec3::ZERO);
+        fit(&mut boat, pull(bow, Vec3::Z * level), Vec3::ZERO);
         let mut anchor = Vec3::new(0.0, -10.0, -23.0);
         for _ in 0..20 {
             anchor.y = end_on(&boat, bow, 1).position.y - 10.0;
@@ -157,7 +162,7 @@ fn a_tow_stretches_a_little_and_pulls_both_ends_equally_at_any_mass_and_tick_rat
             }
             let mut pair = Tow::new(boats, points, line_of(30.0, 0.0));
             let lead = usize::from(is_reversed);
-            fit(&mut pair.0[lead], Pull { point: points[lead], force: Vec3::NEG_Z * thrust }, Vec3::ZERO);
+            fit(&mut pair.0[lead], pull(points[lead], Vec3::NEG_Z * thrust), Vec3::ZERO);
             let mut tension = 0.0;
             for tick in 0..(24.0 * rate) as u32 {
                 let line = pair.tick(1.0 / rate);
@@ -166,6 +171,30 @@ fn a_tow_stretches_a_little_and_pulls_both_ends_equally_at_any_mass_and_tick_rat
                 tension += line.tension() * f32::from(tick as f32 >= 9.0 * rate) / (15.0 * rate);
             }
             assert_relative_eq!(tension, thrust * tow / (tug + tow), max_relative = 0.05);
+        }
+    }
+}
+
+#[test]
+fn a_small_buoy_that_holds_a_ship_is_not_spun() {
+    for (mass, rate) in [(10.0, 60.0), (30.0, 30.0), (1.0, 30.0)] {
+        let buoy = Simulation::new(
+            Vessel::default(),
+            Body::new(Inertia::of_box(mass, Vec3::splat(0.5)), 0.0),
+            Vec3::ZERO,
+        );
+        let eyes = [Vec3::new(0.02, 0.05, 0.25), Vec3::new(0.0, -0.03, -0.25)];
+        let mut pair =
+            Tow::new([buoy, weightless(5e4, Vec3::Z * 10.0)], [eyes[0], Vec3::ZERO], line_of(10.0, 1.0));
+        let mooring = fit(&mut pair.0[0], line_of(10.0, 1.0), eyes[1]);
+        fit(&mut pair.0[1], pull(Vec3::ZERO, Vec3::Z * 1000.0 * mass), Vec3::ZERO);
+        pair.2 = 2;
+        for _ in 0..(30.0 * rate) as u32 {
+            let ends = [end_on(&pair.0[0], eyes[1], 2), End::fixed(Vec3::NEG_Z * 10.0)];
+            line_in(&mut pair.0[0], mooring).update(&ends, None, 1.0 / rate);
+            pair.tick(1.0 / rate);
+            let spin = pair.0[0].body.angular_velocity;
+            assert!(spin.length() < 6.0, "{spin} at {mass} kg");
         }
     }
 }
@@ -241,7 +270,7 @@ fn a_moored_boat_sleeps_where_its_lines_balance_and_wakes_when_one_changes() {
 #[test]
 fn a_ship_does_not_sleep_through_a_gentle_tow() {
     let mut ship = floater_boat(1e8);
-    fit(&mut ship, Pull { point: Vec3::ZERO, force: Vec3::X * 100.0 }, Vec3::ZERO);
+    fit(&mut ship, pull(Vec3::ZERO, Vec3::X * 100.0), Vec3::ZERO);
     ship.may_sleep = true;
     lie_to(&mut ship, &[], None, 20.0);
     assert!(!ship.vessel.is_resting() && ship.body.linear_velocity.x > 0.0);

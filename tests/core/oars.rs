@@ -128,7 +128,7 @@ fn a_rudder_that_is_moved_has_the_drag_of_a_plate_whatever_the_frame_rate() {
 #[test]
 fn a_jump_is_no_stroke() {
     for jump in [0.01, 0.5, 100.0] {
-        let there_and_back = [0.0, 0.0, jump, jump, jump, 0.0, 0.0];
+        let there_and_back = [0.0, 0.0, jump, 2.0 * jump, 2.0 * jump, jump, jump, 0.0, 0.0];
         let steps = (0..60).map(|tick| jump * (tick / 10) as f32);
         assert!(
             forces_at(there_and_back.into_iter()).iter().chain(&forces_at(steps)).all(|&force| force == 0.0)

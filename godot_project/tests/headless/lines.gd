@@ -21,6 +21,16 @@ func add_free_body(body, mass, at):
 	return add(body, settings.merged({linear_damp_mode = RigidBody3D.DAMP_MODE_REPLACE}))
 
 
+## Lines with any weight draw it against the jetty.
+func add_alongside(model, weight):
+	var boat = add_raft({lift_model = model, position = berth(0.25)})
+	add_block(Vector3(2, 4, 10), boat.position + Vector3(2.05, -1, 0))
+	for z in [-1.8, 1.8]:
+		var post = add_marker(boat.position + Vector3(2.5, 0.8, z))
+		tie(boat, post, {position = Vector3(0.9, 0.2, z), weight = weight})
+	return boat
+
+
 func test_a_chain_lies_on_the_ground_with_the_known_pull_and_span():
 	add_level()
 	add_seabed(10)
@@ -149,8 +159,9 @@ func test_moored_boats_sleep_and_a_winch_or_a_moved_end_wakes_them():
 		moorings.append([boat, tie(boat, posts[0], chain.merged({position = BOW})), posts[0]])
 	var pair = [add_skiff(0), add_skiff(0)]
 	tie(pair[0], add_marker(Vector3(0, 0.4, 0), pair[1]), {length = 20, weight = 5})
+	var alongside = MODELS.map(add_alongside.bind(0)) + MODELS.map(add_alongside.bind(40))
 	await seconds(40)
-	for boat in [moorings[0][0], moorings[1][0]] + pair:
+	for boat in [moorings[0][0], moorings[1][0]] + pair + alongside:
 		check(boat.sleeping, "%s sleeps" % boat.name)
 	check(moorings[0][1].get_tension() > 70, "a sleeper's line still has its tension")
 	moorings[0][1].length = 6.2

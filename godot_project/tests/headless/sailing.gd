@@ -62,12 +62,21 @@ func test_a_sail_has_the_published_drive_on_any_body_and_swings_its_children():
 	var swung = Vector3(-3 * sin(0.5), -1, 3 * cos(0.5) - 1)
 	check_near(boom_end.position, swung, 0.005, "the end of the boom")
 	check_equal(sails[0].transform, Transform3D(Basis(), Vector3(0, 3, 0)), "the sail's own node")
+	var copy = add(sails[0].get_parent().duplicate()).get_child(1)
+	copy.hoist = 0
+	var spare = add_marker(Vector3(0, 1, 2), sails[0])
+	await ticks(2)
+	sails[0].remove_child(spare)
+	await ticks(2)
+	check_near(spare.position, Vector3(0, 1, 2), 1e-4, "a child that has been taken off")
+	spare.free()
 	boom_end.position.y = -2
 	sails[0].hoist = 0
 	await ticks(2)
 	check_equal([sails[0].get_force(), sails[0].get_fill()], [Vector3.ZERO, 0.0], "a furled sail")
 	await seconds(3)
 	check_near(boom_end.position, Vector3(0, -2, 2), 1e-4, "a boom that a script has lowered")
+	check_near(copy.get_child(0).position, Vector3(0, -1, 2), 1e-4, "the boom of a furled copy")
 
 
 func test_a_dinghy_of_either_model_beats_to_windward_and_a_gale_lays_it_over():
@@ -181,6 +190,7 @@ func test_a_rudder_feels_a_stroke_but_not_a_jump():
 		node.position.x = 1
 	for rudder in rudders:
 		check_equal(await peak(0.1, func(): return rudder.get_force().length()), 0.0, "a jump")
+	await seconds(1)
 	for i in 20:
 		await ticks(1)
 		for node in moved:
@@ -197,8 +207,10 @@ func test_sails_oars_and_lines_are_saved():
 		add_oars(boat)[0].effort = 1
 		tie(boat, post, {name = "Warp", length = 40})
 		tie(boat, post, {name = "Thread", break_force = 100})
+		tie(boat, post, {name = "Painter"})
 		return boat
 	var boat = rig.call()
+	boat.get_node("Painter").other_end = ^""
 	boat.get_node("Sail").hoist = 0.8
 	boat.get_node("Warp").length = 9
 	await seconds(4)
@@ -214,6 +226,10 @@ func test_sails_oars_and_lines_are_saved():
 	check_near(boat.position, expected, 0.1, "its place 4 s later")
 	check(boat.get_node("Warp").is_tied(), "the warp holds")
 	check(not boat.get_node("Thread").is_tied(), "the thread is still broken")
+	check(not boat.get_node("Painter").is_tied(), "the painter is still cast off")
+	boat.get_node("Thread").other_end = add_marker(boat.position + Vector3(30, 0, 0)).get_path()
+	await ticks(2)
+	check_near(boat.get_node("Thread").length, 33.0, 0.1, "a length that is still automatic")
 	for i in 200:
 		add(BoatOar.new(), {position = Vector3.RIGHT}, boat)
 	check(BoatSync.restore_state(boat, BoatSync.capture_state(boat)), "a galley is restored")

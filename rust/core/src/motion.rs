@@ -5,14 +5,15 @@ use serde::{Deserialize, Serialize};
 
 /// Seconds. A move after a longer pause starts a new motion.
 const MAX_PAUSE: f32 = 0.11;
-/// m/s. Anything faster is a series of jumps.
+/// m/s. Anything faster acts as this.
 const MAX_SPEED: f32 = 100.0;
 /// Less than this share of a point's distance from its origin is rounding.
 const ROUNDING: f32 = 1e-6;
 
 /// Tells steady motion from a jump.
 ///
-/// The velocity is the median of the last three moves, so a single jump counts for nothing. Each move is spread
+/// The velocity is the median of the last three moves, and none unless all three go much the same way. So a jump counts for
+/// nothing, and nor do the two of a rudder that keys put from one side to the other. Each move is spread
 /// over the time since the one before, since an animation may run at fewer frames than the physics has ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MotionEstimate {
@@ -37,13 +38,19 @@ impl MotionEstimate {
         }
         self.interval = if self.pause < MAX_PAUSE { self.pause + dt } else { dt };
         let velocity = (place - last) / self.interval;
-        let velocity = if velocity.length() <= MAX_SPEED { velocity } else { Vec3::ZERO };
+        let velocity = velocity.clamp_length_max(MAX_SPEED);
         (self.place, self.pause, self.moves) = (Some(place), 0.0, [velocity, self.moves[0], self.moves[1]]);
     }
 
     /// m/s, in the axes of the places.
     pub fn velocity(&self) -> Vec3 {
         let [a, b, c] = self.moves;
-        if self.pause > self.interval { Vec3::ZERO } else { a.min(b).max(a.max(b).min(c)) }
+        let is_steady = self.pause <= self.interval && a.dot(b) > 0.0 && b.dot(c) > 0.0;
+        if is_steady { a.min(b).max(a.max(b).min(c)) } else { Vec3::ZERO }
+    }
+
+    /// Whether it has moved so lately that this may be the start of a motion.
+    pub fn has_just_moved(&self) -> bool {
+        self.pause < MAX_PAUSE && self.moves[0] != Vec3::ZERO
     }
 }

@@ -254,10 +254,10 @@ impl Part for Oar {
     }
 
     fn restore(&mut self, state: &[f32]) {
-        let [phase, buried, feathered] = [0, 3, 4].map(|index| state[index].clamp(0.0, 1.0));
-        let sweep = state[1].clamp(-Self::max_sweep(), Self::max_sweep());
-        self.stroke =
-            Stroke { phase, sweep, dip: state[2].clamp(-OAR_MAX_DIP, OAR_MAX_DIP), buried, feathered };
-        self.tip = Vec3::from_slice(&state[5..]).clamp(Vec3::splat(-self.length), Vec3::splat(self.length));
+        let &[phase, sweep, dip, buried, feathered, x, y, z] = state else { return };
+        let [phase, buried, feathered] = [phase, buried, feathered].map(|share| share.clamp(0.0, 1.0));
+        let sweep = sweep.clamp(-Self::max_sweep(), Self::max_sweep());
+        self.stroke = Stroke { phase, sweep, dip: dip.clamp(-OAR_MAX_DIP, OAR_MAX_DIP), buried, feathered };
+        self.tip = Vec3::new(x, y, z).clamp(Vec3::splat(-self.length), Vec3::splat(self.length));
     }
 }

@@ -12,6 +12,8 @@ use crate::wind::Wind;
 /// less than this many m/s². So a ship never sleeps through a small boat's tow.
 const BALANCED_SHARE: f32 = 0.02;
 const BALANCED_ACCELERATION: f32 = 1e-3;
+/// A body that is slower than its pulls would make it in this many seconds is held by something.
+const HELD_TIME: f32 = 0.05;
 
 #[derive(Debug)]
 pub(super) struct FittedPart {
@@ -57,7 +59,8 @@ impl Pulls {
     pub fn of(parts: &[FittedPart], body: &Body) -> Self {
         let mut pulls = Self::default();
         for (fitted, pull) in parts.iter().filter_map(|fitted| Some((fitted, fitted.part.pull()?))) {
-            pulls.sum += Wrench::at(body.arm(fitted.placement.transform_point3(pull.point)), pull.force);
+            pulls.sum +=
+                Wrench::at(body.arm(fitted.placement.transform_point3(pull.point)) + pull.shift, pull.force);
             pulls.size += pull.force.length();
         }
         pulls
@@ -67,6 +70,16 @@ impl Pulls {
     pub fn is_balanced(&self, body: &Body, radius: f32) -> bool {
         let level = Wrench { linear: self.sum.linear.with_y(0.0), angular: self.sum.angular * Vec3::Y };
         self.is_negligible(level, body, radius)
+    }
+
+    /// Whether they hold the body against something, such as a jetty, given that it stays slower than `speed`.
+    pub fn is_held(&self, body: &Body, speed: f32) -> bool {
+        speed * body.inertia.mass < HELD_TIME * self.level_force()
+    }
+
+    /// Newtons.
+    pub fn level_force(&self) -> f32 {
+        self.sum.linear.with_y(0.0).length()
     }
 
     /// Whether their sum is as good as that `other`.

@@ -15,7 +15,7 @@ use crate::Body;
 use crate::flooding::{Flooded, Flooding};
 use crate::sleep::{STILL_ANGLE, STILL_DISTANCE, STILL_TIME, Stillness, grounded_share};
 use crate::spatial::{Twist, Wrench};
-use crate::statics::Floating;
+use crate::statics::{Buoyancy, Floating};
 use crate::water::Samples;
 
 /// m/s of drift that rounding in a hull's forces can keep up for ever.
@@ -48,6 +48,8 @@ struct Rest {
     density: f32,
     weight_share: f32,
     pull: Wrench,
+    /// Whether its lines hold it against something. The engine's contacts then leave it a trace of speed.
+    is_held: bool,
 }
 
 /// A wet body in one tick.
@@ -92,10 +94,19 @@ impl SleepState {
         self.glide_start.get_or_insert(seen.probes.origin);
         let is_still = self.stillness.update(seen.probes.origin, seen.body.rotation, seen.dt);
         self.last_drift.take_if(|_| self.stillness.has_restarted() && !is_still);
-        if !(is_still && self.has_stopped_drifting(seen) && may_rest()) {
+        if !is_still {
             return None;
         }
-        let rest = self.rest.insert(Rest::find(seen)?);
+        // One look could catch a boat as it turns back at the end of its line, so it takes two.
+        let (last_drift, has_stopped, pulls) =
+            (self.last_drift, self.has_stopped_drifting(seen), (seen.pulls)());
+        let is_held =
+            last_drift.zip(self.last_drift).is_some_and(|(a, b)| pulls.is_held(seen.body, a.max(b)));
+        let is_balanced = has_stopped && pulls.is_balanced(seen.body, seen.probes.extent.radius);
+        if !((is_held || is_balanced) && may_rest()) {
+            return None;
+        }
+        let rest = self.rest.insert(Rest::find(seen, &pulls, is_held)?);
         // On the ground, friction decides what a small push does.
         let is_afloat = rest.weight_share == 0.0;
         self.stopped_motion = is_afloat.then(|| seen.body.twist());
@@ -121,16 +132,13 @@ impl SleepState {
 }
 
 impl Rest {
-    /// `None` unless the water is still and the body lies where its lift says that it will end up.
-    fn find(seen: &Observation) -> Option<Self> {
+    /// `None` unless the water is still and the body lies where its lift says that it will end up. One that `is_held`
+    /// against something lies as that lets it, and friction there may carry as much as its lines pull.
+    fn find(seen: &Observation, pulls: &Pulls, is_held: bool) -> Option<Self> {
         let Observation { body, probes, samples, lift, .. } = *seen;
         let (level, density) = (still_level(seen)?, samples.density);
         // Taking gravity away would take a sideways pull away with it.
         if body.gravity.xz().length() > 1e-6 * body.gravity.y.abs() {
-            return None;
-        }
-        let pulls = (seen.pulls)();
-        if !pulls.is_balanced(body, probes.extent.radius) {
             return None;
         }
         let (weight, center_of_mass) = pulls.added_to_weight(body);
@@ -139,7 +147,10 @@ impl Rest {
         let own_share = lift.with_buoyancy(specific_weight, |buoyancy| {
             let buoyancy = &Flooded { buoyancy, water: &water, specific_weight };
             let floating = Floating { buoyancy, weight, center_of_mass };
-            grounded_share(&floating, body.rotation.row(1), level)
+            let up = body.rotation.row(1);
+            let is_carried =
+                is_held && (buoyancy.support(up, level).force - weight).abs() <= pulls.level_force();
+            if is_carried { Some(0.0) } else { grounded_share(&floating, up, level) }
         })??;
         // The engine's gravity acts on the water aboard too.
         let water_mass = density * water.iter().map(|(_, amount)| amount.volume()).sum::<f32>();
@@ -152,13 +163,14 @@ impl Rest {
             density,
             weight_share,
             pull: pulls.sum,
+            is_held,
         })
     }
 
     fn is_undisturbed(&self, seen: &Observation) -> bool {
         let body = seen.body;
         let speed = body.linear_velocity.abs().max(body.angular_velocity.abs()).max_element();
-        (self.weight_share > 0.0 || speed <= NO_SPEED)
+        (self.weight_share > 0.0 || self.is_held || speed <= NO_SPEED)
             && seen.probes.origin.abs_diff_eq(self.position, STILL_DISTANCE)
             && body.rotation.abs_diff_eq(self.rotation, STILL_ANGLE)
             && seen.samples.density == self.density

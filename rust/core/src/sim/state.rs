@@ -72,7 +72,9 @@ impl Vessel {
         self.splashes.clone_from(splashes);
         self.parts.iter_mut().zip(parts).for_each(|(fitted, state)| fitted.part.restore(state));
         for (fitted, motion) in self.parts.iter_mut().zip(part_motions) {
-            fitted.motion = fitted.motion.and(*motion).or(fitted.motion);
+            if let Some((own, saved)) = fitted.motion.as_mut().zip(*motion) {
+                *own = saved;
+            }
         }
         Ok(())
     }

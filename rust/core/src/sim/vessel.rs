@@ -125,9 +125,17 @@ impl Vessel {
         self.parts[index].placement = placement;
     }
 
-    /// Whether any of its parts would push if it were moved within the body.
-    pub fn feels_moving_parts(&self) -> bool {
-        self.parts.iter().any(|fitted| fitted.motion.is_some())
+    /// Where a part is, if it would push when it is moved within the body.
+    pub fn place_of_movable_part(&self, index: usize) -> Option<Vec3> {
+        self.parts
+            .get(index)
+            .filter(|fitted| fitted.motion.is_some())
+            .map(|fitted| fitted.placement.translation.into())
+    }
+
+    /// Whether any such part has just been moved.
+    pub fn has_moving_part(&self) -> bool {
+        self.parts.iter().any(|fitted| fitted.motion.is_some_and(|motion| motion.has_just_moved()))
     }
 
     /// The part at that index, if it is a `P`.

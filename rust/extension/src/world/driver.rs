@@ -247,14 +247,16 @@ impl Driver {
     /// Whether the body is asleep on water that stays still unless it is edited.
     pub fn needs_no_ticks(&mut self, world: &World, tick: Tick) -> bool {
         self.writer.mode() == Mode::Asleep
-            && !(self.parts.may_move_unseen() && self.vessel.feels_moving_parts())
+            && !self.vessel.has_moving_part()
             && self.water.is_resolved()
             && self.water.is_still_within(&world.waters, tick, self.reader.origin, self.radius)
     }
 
-    /// For a body that has no ticks: whether a script has neither moved it nor changed its mass.
+    /// For a body that has no ticks: whether a script has neither moved it or a rudder of it, nor changed its mass.
     pub fn has_same_mass_and_place(&self) -> bool {
-        self.reader.has_same_mass(&self.handle) && self.reader.has_same_place(&self.handle)
+        self.reader.has_same_mass(&self.handle)
+            && self.reader.has_same_place(&self.handle)
+            && !self.parts.has_moved_part(&self.vessel, &self.handle.node)
     }
 
     /// For a body that is given a new pose and motion from outside.

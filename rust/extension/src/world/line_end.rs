@@ -4,7 +4,7 @@ use buoyancy_core::Body;
 use buoyancy_core::motion::MotionEstimate;
 use buoyancy_core::parts::Pull;
 use buoyancy_core::parts::line::End;
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
@@ -12,6 +12,9 @@ use super::reader::read_body;
 use super::{Fitting, SharedPart, World, writer};
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes::{self, WeakNode};
+
+/// A plain body is not given a pull that is straight down, and less than this share of its weight.
+const SLIGHT_SHARE: f32 = 0.02;
 
 #[derive(Default)]
 pub(super) struct LineEnd {
@@ -63,10 +66,10 @@ impl LineEnd {
     /// The end at `position` in this tick.
     pub fn read(&mut self, position: Vec3, is_refresh: bool, dt: f32) -> End {
         self.motion.update(position, dt);
-        let unmoved = End { velocity: self.motion.velocity(), ..End::fixed(position) };
+        let velocity = self.motion.velocity();
         let Some((node, holder)) = self.holder.as_mut().and_then(|holder| Some((holder.node.get()?, holder)))
         else {
-            return unmoved;
+            return End::driven(position, velocity, f32::INFINITY);
         };
         let (mass, pose) = (node.get_mass(), node.get_global_transform());
         let rotation = nodes::without_scale(pose.basis.glam());
@@ -77,7 +80,7 @@ impl LineEnd {
             true => None,
             false => holder.known.filter(|body| !is_refresh && is_current(body)).or_else(|| read_body(&node)),
         };
-        let Some(known) = holder.known else { return End { mass, ..unmoved } };
+        let Some(known) = holder.known else { return End::driven(position, velocity, mass) };
         let (linear_velocity, angular_velocity) =
             (node.get_linear_velocity().glam(), node.get_angular_velocity().glam());
         let body = Body { rotation, linear_velocity, angular_velocity, ..known };
@@ -85,18 +88,25 @@ impl LineEnd {
     }
 
     /// Pulls its holder in this tick, after [`Self::read`].
-    pub fn pull(&mut self, world: &World, line: InstanceId, force: Vec3, position: Vec3) {
+    pub fn pull(&mut self, world: &World, line: InstanceId, pull: Pull, position: Vec3) {
         let Some(holder) = &mut self.holder else { return };
         if !holder.is_buoyant {
-            return holder.node.get().into_iter().for_each(|node| writer::push_at(&node, force, position));
+            // Any force keeps a body awake on Jolt, and an anchor on a slack chain only bears the last link.
+            let is_slight = |body: Body| {
+                pull.force.xz() == Vec2::ZERO && pull.force.length() < SLIGHT_SHARE * body.weight()
+            };
+            let node = holder.node.get().filter(|_| !holder.known.is_some_and(is_slight));
+            return node
+                .into_iter()
+                .for_each(|node| writer::push_at(&node, pull.force, position + pull.shift));
         }
         let part = holder.pull.get_or_insert_with(|| {
             let part = SharedPart::default();
             world.parts.insert(holder.id, line, Fitting::new(&part));
             part
         });
-        let last = std::mem::replace(&mut part.lock().part, Pull { point: holder.point, force });
-        if last.force != force {
+        let last = std::mem::replace(&mut part.lock().part, Pull { point: holder.point, ..pull });
+        if last.force != pull.force {
             world.resume_ticks(holder.id);
         }
     }

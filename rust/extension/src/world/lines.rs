@@ -16,8 +16,8 @@ use crate::engine::nodes::{self, WeakNode};
 
 /// A line with no length is this many times as long as the distance between its ends.
 pub const AUTOMATIC_SLACK: f32 = 1.1;
-/// An end may move by this share of the length before the ground is looked for again.
-const GROUND_TOLERANCE: f32 = 0.03;
+/// An end may move by this share of the length before the ground is looked for again on a refresh, and at once.
+const GROUND_TOLERANCES: [f32; 2] = [0.03, 0.5];
 
 /// What a line's node and the world both hold.
 #[derive(Debug, Default)]
@@ -52,8 +52,13 @@ impl Part for LineSlot {
         self.line.pull()
     }
 
+    /// One that has been cast off is saved as broken, so that loading a level does not moor its boat again.
     fn save(&self) -> Vec<f32> {
-        self.line.save()
+        let mut line = self.line;
+        if self.path.is_empty() || self.other_end.is_some_and(|other| !other.lookup_validity()) {
+            line.cut();
+        }
+        line.save()
     }
 
     fn restore(&mut self, state: &[f32]) {
@@ -95,6 +100,8 @@ impl Lines {
         slot: SharedPart<LineSlot>,
     ) {
         let (id, mut ends) = (node.instance_id(), <[LineEnd; 2]>::default());
+        // A boat that is carried into another level ties up to what its path leads to there.
+        slot.lock().part.other_end.take_if(|other| !other.lookup_validity());
         ends[0].set_holder(world, id, Some(body.clone()));
         let steps = StepWatch::new(world, &node);
         self.all.insert(id, Tie { node, body, slot, other: None, ends, probed_at: None, steps });
@@ -132,34 +139,41 @@ impl Lines {
 }
 
 impl Tie {
-    /// Returns whether what holds that end has changed.
-    fn find_other_end(&mut self, world: &World, tick: Tick) -> bool {
-        let (id, slot) = (self.node.instance_id_unchecked(), &mut self.slot.lock().part);
+    /// Follows the line's path if that has led nowhere yet. Returns the node that it is to hold on to.
+    fn follow_path(&self) -> Option<InstanceId> {
+        let slot = &mut self.slot.lock().part;
         if slot.other_end.is_none() && !slot.path.is_empty() {
             let found = nodes::find(&self.node, &NodePath::from(&slot.path));
             slot.other_end = found.filter(|node| node.is_class("Node3D")).map(|node| node.instance_id());
         }
-        let known = self.other.as_ref().filter(|(_, node)| node.get().is_some()).map(|(id, _)| *id);
-        let is_same = known.is_some() && known == slot.other_end && !slot.line.is_broken();
-        if is_same && !tick.is_refresh_for(id) {
+        slot.other_end.filter(|_| !slot.line.is_broken())
+    }
+
+    /// Returns whether it now holds on to another node or body.
+    fn find_other_end(&mut self, world: &World, tick: Tick) -> bool {
+        let (id, wanted) = (self.node.instance_id_unchecked(), self.follow_path());
+        let is_current =
+            self.other.as_ref().is_some_and(|(held, node)| Some(*held) == wanted && node.get().is_some());
+        // A refresh notices a node that has been moved to another body.
+        if is_current && !tick.is_refresh_for(id) {
             return false;
         }
-
-        let other = slot.tied_to();
-        let holder = other.as_ref().and_then(holder_of);
         // A line within one body pulls it nowhere.
-        let other = other.filter(|_| holder.as_ref() != Some(&self.body));
-        let has_new_holder = self.ends[1].set_holder(world, id, holder.filter(|_| other.is_some()));
-        let is_new = other.as_ref().map(Gd::instance_id) != self.other.as_ref().map(|(id, _)| *id);
-        if is_new {
-            if other.is_none() {
-                slot.line.let_go();
-            }
-            (self.other, self.probed_at) =
-                (other.map(|node| (node.instance_id(), WeakNode::new(node))), None);
-            world.resume_ticks(self.body.instance_id());
+        let other =
+            wanted.and_then(nodes::living).filter(|node| holder_of(node).as_ref() != Some(&self.body));
+        self.ends[1].set_holder(world, id, other.as_ref().and_then(holder_of)) | self.hold(world, other)
+    }
+
+    /// Returns whether that is a change.
+    fn hold(&mut self, world: &World, other: Option<Gd<Node3D>>) -> bool {
+        if other.as_ref().map(Gd::instance_id) == self.other.as_ref().map(|(held, _)| *held) {
+            return false;
+        } else if other.is_none() {
+            self.slot.lock().part.line.let_go();
         }
-        has_new_holder || is_new
+        (self.other, self.probed_at) = (other.map(|node| (node.instance_id(), WeakNode::new(node))), None);
+        world.resume_ticks(self.body.instance_id());
+        true
     }
 
     fn tick(&mut self, world: &World, tick: Tick) {
@@ -178,9 +192,10 @@ impl Tie {
             slot.line.length = *slot.measured_length.insert(AUTOMATIC_SLACK * distance);
         }
         let length = slot.line.paid_out().max(distance);
-        let has_moved =
-            |last: [Vec3; 2]| (0..2).any(|end| last[end].distance(places[end]) > GROUND_TOLERANCE * length);
-        let is_stale = |last| tick.is_full_refresh_for(id) || (tick.is_refresh_for(id) && has_moved(last));
+        let is_stale = |last: [Vec3; 2]| {
+            let moved = last[0].distance(places[0]).max(last[1].distance(places[1])) / length;
+            tick.is_full_refresh_for(id) || moved > GROUND_TOLERANCES[usize::from(!tick.is_refresh_for(id))]
+        };
         if self.probed_at.is_none_or(is_stale) {
             slot.ground =
                 ground::find(&self.body, places, length, &world.waters.with_bottoms(tick, &self.node));
@@ -189,13 +204,13 @@ impl Tie {
 
         let last_pull = slot.line.pulls()[0];
         slot.line.update(&ends, slot.ground.level(), dt);
-        let (pulls, is_broken) = (slot.line.pulls(), slot.line.is_broken());
+        let line = slot.line;
         drop(guard);
-        if pulls[0] != last_pull {
+        if line.pulls()[0] != last_pull {
             world.resume_ticks(self.body.instance_id_unchecked());
         }
-        self.ends[1].pull(world, id, pulls[1], places[1]);
-        if is_broken {
+        self.ends[1].pull(world, id, line.pull_on(1), places[1]);
+        if line.is_broken() {
             self.node.call_deferred("emit_signal", vslice!["broke"]);
         }
     }

@@ -237,7 +237,9 @@ impl World {
     /// Makes `body` read its parts' places on its next tick.
     pub fn note_part_moved(&self, body: InstanceId) {
         self.parts.note_move(body);
-        self.resume_ticks(body);
+        if self.has_compartments(body) {
+            self.resume_ticks(body);
+        }
     }
 
     /// For an edit of one of its parts that must act even if `body` is asleep.

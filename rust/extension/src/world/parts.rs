@@ -327,9 +327,22 @@ impl PartList {
         self.fittings.is_some() && (registry.take_move(body) || !self.is_placed || is_due())
     }
 
-    /// Whether a part can be moved without the body's being told.
-    pub fn may_move_unseen(&self) -> bool {
-        self.fittings.is_some() && !self.is_placed
+    /// For a body that has no ticks: whether a part that feels its own motion is not where the vessel has it.
+    pub fn has_moved_part(&self, vessel: &Vessel, body: &Node3D) -> bool {
+        let loads = self
+            .fittings
+            .iter()
+            .flat_map(|fittings| fittings.values())
+            .filter(|fitting| !fitting.role.floods());
+        loads.enumerate().any(|(index, fitting)| {
+            vessel.place_of_movable_part(index).is_some_and(|known| {
+                let pose = nodes::unscaled(body.get_global_transform().glam());
+                let placement = fitting.placement(&pose, nodes::scale_of(body).matrix3.into());
+                placement.is_some_and(|now| {
+                    !known.abs_diff_eq(now.translation.into(), 1e-4 * (1.0 + known.length()))
+                })
+            })
+        })
     }
 
     pub fn forget_places(&mut self) {

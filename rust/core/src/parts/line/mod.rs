@@ -2,30 +2,28 @@
 //!
 //! Its force follows from where its ends are: see [`catenary`]. It is worked out once for both ends, before either
 //! body's step, so the two pulls are always equal but for the line's weight.
-//!
-//! A spring between two bodies is stable only if it is soft enough for the lighter one and for the length of a tick.
-//! So a line has no stiffness of its own. It is as stiff as a rope that suits that body, and no stiffer than a tick allows.
 
 mod catenary;
+mod elasticity;
+mod end;
 mod shape;
 
 use glam::Vec3;
 
 use super::{Part, PartContext, Propulsion, Pull};
-use crate::Body;
-use crate::calibration::{
-    LINE_DAMPING_RATIO, LINE_HARDENING, LINE_SOFT_STRAIN, LINE_STRAIN_AT_BODY_WEIGHT,
-    LINE_STRAIN_AT_OWN_WEIGHT, WINCH_PULL, WINCH_SPEED,
-};
+use crate::calibration::{LINE_DAMPING_RATIO, WINCH_PULL, WINCH_SPEED};
 use crate::limits::Limit;
 use crate::loads::Loads;
 use catenary::Span;
+use elasticity::Elasticity;
+pub use end::End;
 pub use shape::{Ground, SEGMENTS, points};
 
 /// Metres.
 pub const LENGTH: Limit = Limit::new("length", 0.0, 1e5, 0.0);
-/// N/m in water. The default is a light rope.
-pub const WEIGHT: Limit = Limit::new("weight", 0.0, 1e5, 1.0);
+/// N/m in water. The default is a rope, which weighs next to nothing there. Even 1 N/m would keep a moored boat
+/// creeping towards its jetty for minutes.
+pub const WEIGHT: Limit = Limit::new("weight", 0.0, 1e5, 0.0);
 /// Newtons; 0 never breaks.
 pub const BREAK_FORCE: Limit = Limit::new("break_force", 0.0, 1e15, 0.0);
 
@@ -42,38 +40,6 @@ const WEIGHT_STEP_LIMIT: f32 = 0.1;
 /// A line that is this many times as long as the distance between its ends is slack. Any more is taken in at once.
 const SLACK: f32 = 1.05;
 
-/// One end of a line during one tick. Vectors are in world space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct End {
-    /// Where it is.
-    pub position: Vec3,
-    /// m/s.
-    pub velocity: Vec3,
-    /// Kilograms of the body that it is on, or infinity.
-    pub mass: f32,
-    /// The most m/s² that one newton in each of that body's lines can give it. It is 0 if nothing can move it.
-    pub mobility: f32,
-}
-
-impl End {
-    /// One that the line cannot move.
-    pub fn fixed(position: Vec3) -> Self {
-        Self { position, velocity: Vec3::ZERO, mass: f32::INFINITY, mobility: 0.0 }
-    }
-
-    /// At `position`, which is the end of `arm`, on a body that has that many `lines`. Each of them must count on
-    /// only its share of the mass, or together they would overshoot.
-    pub fn on_body(position: Vec3, body: &Body, arm: Vec3, lines: usize) -> Self {
-        let (lever, inertia) = (body.rotation.transpose() * arm, body.inertia);
-        // The sum over three axes is no less than the most along any one direction.
-        let turning = Vec3::AXES
-            .map(|axis| lever.cross(axis))
-            .map(|torque| torque.dot(inertia.inverse_tensor * torque));
-        let mobility = (inertia.mass.recip() + turning.iter().sum::<f32>()) * lines.max(1) as f32;
-        Self { position, velocity: body.velocity_at(arm), mass: inertia.mass, mobility }
-    }
-}
-
 /// As a part, it is the first end. [`Self::update`] must be called before each step. Each setting must be within
 /// its limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,6 +54,8 @@ pub struct Line {
     /// `None` until it is first updated.
     last: Option<LastTick>,
     pulls: [Vec3; 2],
+    /// See [`Pull::shift`].
+    shifts: [Vec3; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +70,15 @@ struct LastTick {
 impl Default for Line {
     fn default() -> Self {
         let [length, weight, break_force] = [LENGTH, WEIGHT, BREAK_FORCE].map(|limit| limit.default as f32);
-        Self { length, weight, break_force, is_broken: false, last: None, pulls: [Vec3::ZERO; 2] }
+        Self {
+            length,
+            weight,
+            break_force,
+            is_broken: false,
+            last: None,
+            pulls: [Vec3::ZERO; 2],
+            shifts: [Vec3::ZERO; 2],
+        }
     }
 }
 
@@ -112,7 +88,12 @@ impl Line {
         self.pulls
     }
 
-    /// The greater of those.
+    /// The pull on the first or the second end, for a part that is at that end.
+    pub fn pull_on(&self, end: usize) -> Pull {
+        Pull { point: Vec3::ZERO, shift: self.shifts[end], force: self.pulls[end] }
+    }
+
+    /// The greater of the two pulls, in newtons.
     pub fn tension(&self) -> f32 {
         self.pulls[0].length().max(self.pulls[1].length())
     }
@@ -130,6 +111,12 @@ impl Line {
     /// Whether its tension has passed its `break_force`. It then does nothing.
     pub fn is_broken(&self) -> bool {
         self.is_broken
+    }
+
+    /// Breaks it.
+    pub fn cut(&mut self) {
+        self.is_broken = true;
+        self.let_go();
     }
 
     /// Makes it whole, for a new other end.
@@ -151,27 +138,16 @@ impl Line {
         if self.is_broken || !(second.position - first.position + parting).is_finite() {
             return self.let_go();
         }
-        // The mass that a pull works against, and the least that it can seem to be.
+        // The mass that a pull works against, which is nearly the lighter body's, and the least that it can seem to be.
         let mass = Some((first.mass.recip() + second.mass.recip()).recip()).filter(|mass| mass.is_finite());
         let (mass, least_mass) = (mass.unwrap_or(1.0), (first.mobility + second.mobility).recip());
         let weight = self.weight.min(WEIGHT_STEP_LIMIT * least_mass / (dt * dt)).max(MIN_WEIGHT);
         let (paid_out, hauling) = self.winch(distance, parting, mass, dt);
-
-        let soft = (mass * GRAVITY / (LINE_STRAIN_AT_BODY_WEIGHT * paid_out))
-            .max(weight / LINE_STRAIN_AT_OWN_WEIGHT);
-        let [soft, hard] = [soft, soft * LINE_HARDENING]
-            .map(|wanted| f64::from(wanted.min(STEP_LIMIT * least_mass / (dt * dt))));
-        let (length, soft_limit) = (f64::from(paid_out), f64::from(LINE_SOFT_STRAIN * paid_out) * soft);
-        let stretched = |tension: f64| {
-            let stretch = tension.min(soft_limit) / soft + (tension - soft_limit).max(0.0) / hard;
-            (length + stretch, if tension < soft_limit { soft } else { hard }.recip())
-        };
+        let elasticity =
+            Elasticity::new(paid_out, weight, mass * GRAVITY, STEP_LIMIT * least_mass / (dt * dt));
+        let span = Span::new([first.position, second.position], ground, paid_out.into());
         let guess = self.last.map_or(0.0, |last| last.log_sag.into());
-        let line = Span::new([first.position, second.position], ground, length).hang(
-            weight.into(),
-            guess,
-            stretched,
-        );
+        let line = span.hang(weight.into(), guess, |tension| elasticity.stretched(tension));
 
         // Rope and water both take energy from a line that works. It never pushes, and takes hold without a blow.
         let tension = line.tension() as f32 * weight;
@@ -185,6 +161,7 @@ impl Line {
         let [on_first, on_second] = line.pulls().map(|pull| (pull * f64::from(weight)).as_vec3());
         let is_idle = self.weight == 0.0 && distance <= paid_out;
         self.pulls = if is_idle { [Vec3::ZERO; 2] } else { [on_first + drag, on_second - drag] };
+        self.shifts = [0, 1].map(|end| ends[end].shift_for(self.pulls[end].length(), dt));
         self.last =
             Some(LastTick { paid_out, distance, tension: self.tension(), log_sag: line.log_sag as f32 });
 
@@ -206,7 +183,7 @@ impl Line {
             let stretch = (last.distance - last.paid_out).max(0.0);
             return (length.max(distance - stretch), 0.0);
         }
-        let most = (WINCH_PULL * (mass * GRAVITY + self.weight * last.paid_out)).max(2.0 * self.break_force);
+        let most = WINCH_PULL * (mass * GRAVITY + self.weight * last.paid_out);
         let hauled = last.paid_out - if last.tension < most { step } else { 0.0 };
         let paid_out = length.max(hauled.min(SLACK * distance));
         (paid_out, (last.paid_out - paid_out).clamp(-step, step) / dt)
@@ -216,12 +193,12 @@ impl Line {
 impl Part for Line {
     fn probes(&self, _points: &mut Vec<Vec3>) {}
 
-    fn add_loads(&self, at: &PartContext, _propulsion: &Propulsion, loads: &mut Loads) {
-        loads.add_force(at.arm, self.pulls[0]);
+    fn add_loads(&self, at: &PartContext, propulsion: &Propulsion, loads: &mut Loads) {
+        self.pull_on(0).add_loads(at, propulsion, loads);
     }
 
     fn pull(&self) -> Option<Pull> {
-        Some(Pull { point: Vec3::ZERO, force: self.pulls[0] })
+        Some(self.pull_on(0))
     }
 
     fn save(&self) -> Vec<f32> {
@@ -230,13 +207,9 @@ impl Part for Line {
     }
 
     fn restore(&mut self, state: &[f32]) {
+        let &[is_broken, paid_out, distance, tension, log_sag] = state else { return };
         self.let_go();
-        self.is_broken = state[0] != 0.0;
-        self.last = (state[1] >= MIN_LENGTH).then(|| LastTick {
-            paid_out: state[1],
-            distance: state[2],
-            tension: state[3],
-            log_sag: state[4],
-        });
+        self.is_broken = is_broken != 0.0;
+        self.last = (paid_out >= MIN_LENGTH).then_some(LastTick { paid_out, distance, tension, log_sag });
     }
 }

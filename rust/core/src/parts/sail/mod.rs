@@ -236,7 +236,9 @@ impl Part for Sail {
     }
 
     fn restore(&mut self, state: &[f32]) {
-        self.swing = (state[1] >= 0.0)
-            .then(|| Swing { angle: state[0].clamp(-FRAC_PI_2, FRAC_PI_2), load: state[1].min(1.0) });
+        // A negative load stands for a sail that has not had its first tick.
+        let &[angle, load] = state else { return };
+        self.swing =
+            (load >= 0.0).then(|| Swing { angle: angle.clamp(-FRAC_PI_2, FRAC_PI_2), load: load.min(1.0) });
     }
 }

@@ -137,7 +137,7 @@ pub struct Mount<P> {
     body: Option<Gd<RigidBody3D>>,
     /// Whether that is no BuoyantBody, and so does not step its own parts.
     is_on_plain_body: bool,
-    children: SwungChildren,
+    pub(super) children: SwungChildren,
     reporter: Reporter,
     pub warning_watch: WarningWatch,
 }
@@ -207,7 +207,7 @@ fn fit<N: PartNode>(node: &mut N, world: &World) {
 
 /// Being told of a tick is costly, so only a part that has work in one is.
 fn ask_for_ticks<N: PartNode>(node: &mut N) {
-    let swings = N::SWING.is_some() && node.base().get_child_count() > 0;
+    let swings = N::SWING.is_some() && (node.base().get_child_count() > 0 || node.mount().children.has_any());
     let has_work = node.mount().body.is_some() && (node.mount().is_on_plain_body || swings);
     node.mount_mut().children.forget_list();
     node.base_mut().set_physics_process_internal(has_work);

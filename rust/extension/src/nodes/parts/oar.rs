@@ -38,6 +38,10 @@ pub struct BoatOar {
     #[init(val = LENGTH.default)]
     length: f64,
 
+    /// How far its children have been swung. It is stored only so that a copy of a boat under way can put them back.
+    #[var(get, set, usage_flags = [STORAGE])]
+    children_pose: PhantomVar<Transform3D>,
+
     mount: Mount<Oar>,
     base: Base<Node3D>,
 }
@@ -72,6 +76,16 @@ impl BoatOar {
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         self.setup_problems().texts()
+    }
+
+    #[func]
+    fn get_children_pose(&self) -> Transform3D {
+        self.mount.children.pose()
+    }
+
+    #[func]
+    fn set_children_pose(&mut self, pose: Transform3D) {
+        self.mount.children.inherit(pose);
     }
 
     #[func]
@@ -144,5 +158,4 @@ impl PartNode for BoatOar {
 
 impl SavedNode for BoatOar {
     const KIND: u8 = 1;
-    const CONTROLS: &[&str] = &[];
 }

@@ -10,12 +10,17 @@ use godot::prelude::*;
 use super::mount::{PartNode, nodes_of};
 use super::{BoatLine, BoatOar, BoatSail};
 
-/// A part that is saved. Its values are its `CONTROLS`, and then its core part's state.
+/// A part that is saved. Its values are its controls, and then its core part's state.
 pub(super) trait SavedNode: PartNode + Inherits<Node> {
     /// See [`SavedPart::kind`].
     const KIND: u8;
-    /// The properties that a player leaves set.
-    const CONTROLS: &[&str];
+
+    /// The settings that a player leaves set. They are always as many.
+    fn controls(&self) -> Vec<f32> {
+        Vec::new()
+    }
+
+    fn set_controls(&mut self, _controls: &[f32]) {}
 }
 
 /// Puts one part back.
@@ -48,11 +53,10 @@ pub fn match_ids(ids: &[u32], saved: &[u32]) -> Vec<Option<usize>> {
 
 fn capture<N: SavedNode>(body: &Gd<RigidBody3D>) -> Vec<SavedPart> {
     let save = |node: Gd<N>| {
-        let (mut saved, object) = (SavedPart::default(), node.clone().upcast::<Node>());
-        let control = |name: &&str| object.get(*name).try_to().ok().filter(|value: &f32| value.is_finite());
-        saved.values = N::CONTROLS.iter().map(|name| control(name).unwrap_or_default()).collect();
+        let mut saved = SavedPart::default();
+        saved.values = node.bind().controls();
         saved.values.extend(node.bind().mount().part.lock().part.save());
-        (saved.id, saved.kind) = (id_within(body, &object), N::KIND);
+        (saved.id, saved.kind) = (id_within(body, &node.upcast()), N::KIND);
         saved
     };
     nodes_of(body).into_iter().map(save).collect()
@@ -61,20 +65,15 @@ fn capture<N: SavedNode>(body: &Gd<RigidBody3D>) -> Vec<SavedPart> {
 fn plan<N: SavedNode>(body: &Gd<RigidBody3D>, saved: &[SavedPart]) -> Option<Vec<Restoration>> {
     let (nodes, saved): (_, Vec<_>) =
         (nodes_of::<N>(body), saved.iter().filter(|part| part.kind == N::KIND).collect());
-    if saved.iter().any(|part| part.values.len() != N::CONTROLS.len() + N::Part::default().save().len()) {
-        return None;
-    }
     let ids: Vec<_> = nodes.iter().map(|node| id_within(body, &node.clone().upcast())).collect();
     let indices = match_ids(&ids, &saved.iter().map(|part| part.id).collect::<Vec<_>>());
-    let restoration = |(node, index): (Gd<N>, Option<usize>)| -> Option<Restoration> {
-        let values = saved[index?].values.clone();
-        Some(Box::new(move || {
-            let (controls, state) = values.split_at(N::CONTROLS.len());
-            for (&name, value) in N::CONTROLS.iter().zip(controls) {
-                node.clone().upcast::<Node>().set(name, &value.to_variant());
-            }
+    let restoration = |(mut node, index): (Gd<N>, usize)| -> Option<Restoration> {
+        let (values, count) = (saved[index].values.clone(), node.bind().controls().len());
+        (values.len() == count + N::Part::default().save().len()).then_some(Box::new(move || {
+            let (controls, state) = values.split_at(count);
+            node.bind_mut().set_controls(controls);
             node.bind().mount().part.lock().part.restore(state);
         }))
     };
-    Some(nodes.into_iter().zip(indices).filter_map(restoration).collect())
+    nodes.into_iter().zip(indices).filter_map(|(node, index)| Some((node, index?))).map(restoration).collect()
 }

@@ -11,6 +11,8 @@ pub(super) struct SwungChildren {
     pose: Affine3A,
     children: Vec<Child>,
     is_listed: bool,
+    /// Whether the children that it has not yet seen are swung, as those of a copy are.
+    is_inherited: bool,
 }
 
 struct Child {
@@ -22,6 +24,22 @@ struct Child {
 }
 
 impl SwungChildren {
+    pub fn pose(&self) -> Transform3D {
+        self.pose.engine()
+    }
+
+    pub fn has_any(&self) -> bool {
+        !self.children.is_empty()
+    }
+
+    /// For a copy of a part, whose children come with that pose.
+    pub fn inherit(&mut self, pose: Transform3D) {
+        let pose = pose.glam();
+        if self.children.is_empty() && pose.inverse().is_finite() {
+            (self.pose, self.is_inherited) = (pose, true);
+        }
+    }
+
     /// For when children have come or gone.
     pub fn forget_list(&mut self) {
         self.is_listed = false;
@@ -48,9 +66,11 @@ impl SwungChildren {
         }
     }
 
-    /// A new child is taken to be placed for a part at rest.
+    /// A new child is taken to be placed for a part at rest, and one that has gone is put back to that.
     fn list(&mut self, part: &Gd<Node3D>) {
         let mut known = std::mem::take(&mut self.children);
+        let to_rest =
+            if std::mem::take(&mut self.is_inherited) { self.pose.inverse() } else { Affine3A::IDENTITY };
         let nodes = part.get_children();
         for node in nodes.iter_shared().filter_map(|node| node.try_cast::<Node3D>().ok()) {
             let id = node.instance_id();
@@ -58,7 +78,12 @@ impl SwungChildren {
                 self.children.push(known.swap_remove(index));
             } else if !node.is_set_as_top_level() {
                 let shown = node.get_transform();
-                self.children.push(Child { node, rest: shown.glam(), shown });
+                self.children.push(Child { node, rest: to_rest * shown.glam(), shown });
+            }
+        }
+        for Child { mut node, rest, shown } in known {
+            if node.is_instance_valid() && node.get_transform() == shown {
+                node.set_transform(rest.engine());
             }
         }
     }

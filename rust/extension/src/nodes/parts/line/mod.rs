@@ -40,7 +40,8 @@ pub struct BoatLine {
     #[init(val = LENGTH.default)]
     length: f64,
 
-    /// The weight of one metre in water. A rope has about 1, a yacht's chain 20 and a ship's 1000.
+    /// The weight of one metre in water. A yacht's chain has 20, and a ship's 1000. At 0 it is a rope, which
+    /// pulls only when it is taut.
     #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "N/m"))]
     #[var(set)]
     #[init(val = WEIGHT.default)]
@@ -194,5 +195,15 @@ impl PartNode for BoatLine {
 
 impl SavedNode for BoatLine {
     const KIND: u8 = 2;
-    const CONTROLS: &[&str] = &["length"];
+
+    /// The length that is set, and the one that it has measured or else 0.
+    fn controls(&self) -> Vec<f32> {
+        vec![LENGTH.clamp(self.length) as f32, self.mount.part.lock().part.measured_length.unwrap_or(0.0)]
+    }
+
+    fn set_controls(&mut self, controls: &[f32]) {
+        let &[length, measured] = controls else { return };
+        self.mount.part.lock().part.measured_length = (measured > 0.0).then_some(measured);
+        self.edit(|line| line.length = length.into());
+    }
 }

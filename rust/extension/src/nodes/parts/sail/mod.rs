@@ -61,6 +61,10 @@ pub struct BoatSail {
     #[init(val = MAST_OFFSET.default)]
     mast_offset: f64,
 
+    /// How far its children have been swung. It is stored only so that a copy of a boat under way can put them back.
+    #[var(get, set, usage_flags = [STORAGE])]
+    children_pose: PhantomVar<Transform3D>,
+
     mount: Mount<Sail>,
     rig_check: RigCheck,
     base: Base<Node3D>,
@@ -93,6 +97,7 @@ impl BoatSail {
     }
 
     /// Returns the wind as the moving sail meets it, in m/s along the world's axes. A flag on the mast points this way.
+    /// It is not kept up while the boat sleeps.
     #[func]
     fn get_apparent_wind(&self) -> Vector3 {
         self.mount.part.lock().part.apparent_wind().engine()
@@ -109,6 +114,16 @@ impl BoatSail {
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         self.setup_problems().texts()
+    }
+
+    #[func]
+    fn get_children_pose(&self) -> Transform3D {
+        self.mount.children.pose()
+    }
+
+    #[func]
+    fn set_children_pose(&mut self, pose: Transform3D) {
+        self.mount.children.inherit(pose);
     }
 
     #[func]
@@ -177,5 +192,14 @@ impl PartNode for BoatSail {
 
 impl SavedNode for BoatSail {
     const KIND: u8 = 0;
-    const CONTROLS: &[&str] = &["hoist", "sheet"];
+
+    fn controls(&self) -> Vec<f32> {
+        let Sail { hoist, sheet, .. } = self.configured();
+        vec![hoist, sheet]
+    }
+
+    fn set_controls(&mut self, controls: &[f32]) {
+        let &[hoist, sheet] = controls else { return };
+        self.edit(|sail| (sail.hoist, sail.sheet) = (hoist.into(), sheet.into()));
+    }
 }
