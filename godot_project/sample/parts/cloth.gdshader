@@ -29,8 +29,7 @@ void vertex() {
 }
 
 void fragment() {
-	vec3 color = 0.88 * COLOR.rgb;
-	ALBEDO = OUTPUT_IS_SRGB ? color : pow(color, vec3(2.2));
-	BACKLIGHT = 0.3 * ALBEDO;
+	ALBEDO = OUTPUT_IS_SRGB ? COLOR.rgb : pow(COLOR.rgb, vec3(2.2));
+	BACKLIGHT = 0.4 * ALBEDO;
 	ROUGHNESS = 0.9;
 }

@@ -140,6 +140,7 @@ func test_a_sail_warns_of_what_will_go_wrong():
 			[boat.get_node("Keel"), "area", 0.01, "no keel"],
 			[boat.get_node("Rudder"), "position", Vector3.DOWN, "no rudder"],
 			[sail, "position", Vector3(0, 2.2, 4), "overpower the rudder"],
+			[sail, "area", 0.1, "hardly move"],
 			[sail, "area", 150, "capsize"],
 			[sail, "position", Vector3(0, 60, 0), "sails will"],
 			[sail, "rotation", Vector3(0, 2, 0), "turned"],

@@ -21,6 +21,8 @@ const HASTE: f32 = 4.0;
 const FULL_LOCK: f32 = 0.45;
 const LOST_ANGLE: f32 = 0.5;
 const CAPSIZED_ANGLE: f32 = 0.85;
+/// A boat crawls below this share of both the wind's speed and its own [`Trial::wave_speed`].
+const CRAWLING_SHARE: f32 = 0.15;
 /// A foil counts as upright if its stock is within 60° of the boat's Y.
 const MIN_UPRIGHT_SHARE: f32 = 0.5;
 /// A foil is a rudder if it is this share of the boat's length astern of its centre of mass.
@@ -48,6 +50,8 @@ pub enum SailingVerdict {
     RoundsUp,
     /// It turns away from the wind against full rudder.
     BearsAway,
+    /// It holds its courses, but far more slowly than any real boat would.
+    Crawls,
 }
 
 impl SailingTrial {
@@ -68,8 +72,14 @@ impl SailingTrial {
 
     /// A boat with no rudder is held on its courses throughout.
     pub fn verdict(&self) -> SailingVerdict {
-        let mut verdicts = COURSES.into_iter().map(|course| self.sail(course.to_radians()));
-        verdicts.find(|&verdict| verdict != SailingVerdict::Sails).unwrap_or(SailingVerdict::Sails)
+        let speeds: Result<Vec<_>, _> =
+            COURSES.into_iter().map(|course| self.sail(course.to_radians())).collect();
+        let least = CRAWLING_SHARE * self.wind_speed.min(self.boat.wave_speed());
+        match speeds {
+            Ok(speeds) if speeds.iter().all(|&speed| speed < least) => SailingVerdict::Crawls,
+            Ok(_) => SailingVerdict::Sails,
+            Err(verdict) => verdict,
+        }
     }
 
     fn upright_area(&self, is_astern: bool) -> f32 {
@@ -85,10 +95,10 @@ impl SailingTrial {
         is_upright.then(|| offset > RUDDER_PLACE * self.boat.size().z)
     }
 
-    /// With the wind that many radians off the port bow.
-    fn sail(&self, course: f32) -> SailingVerdict {
+    /// With the wind that many radians off the port bow. Returns the m/s that it ends with, or what has stopped it.
+    fn sail(&self, course: f32) -> Result<f32, SailingVerdict> {
         let dt = self.boat.tick_length();
-        let (mut boat, true) = self.boat.launch(Vec3::ONE, dt) else { return SailingVerdict::Sails };
+        let (mut boat, true) = self.boat.launch(Vec3::ONE, dt) else { return Err(SailingVerdict::Sails) };
         for &(mut sail, placement) in &self.sails {
             (sail.hoist, sail.auto_trim) = (1.0, true);
             boat.vessel.add_part(Box::new(sail), placement);
@@ -125,11 +135,11 @@ impl SailingTrial {
             }
 
             if boat.body.rotation.y_axis.y < CAPSIZED_ANGLE.cos() {
-                return SailingVerdict::Capsizes;
+                return Err(SailingVerdict::Capsizes);
             } else if to_port.abs() > LOST_ANGLE {
-                return if to_port > 0.0 { SailingVerdict::RoundsUp } else { SailingVerdict::BearsAway };
+                return Err(if to_port > 0.0 { SailingVerdict::RoundsUp } else { SailingVerdict::BearsAway });
             }
         }
-        SailingVerdict::Sails
+        Ok(-boat.body.linear_velocity.z)
     }
 }

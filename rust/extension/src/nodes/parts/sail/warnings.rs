@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use buoyancy_core::parts::{Rudder, Sail};
-use buoyancy_core::sim::{SailingTrial, SailingVerdict, Trial};
+use buoyancy_core::sim::{SailingTrial, SailingVerdict, Trial, TrialLift};
 use glam::Affine3A;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
@@ -56,6 +56,7 @@ impl RigCheck {
             wind_speed: wind.filter(|wind| !wind.is_calm()).map_or(USUAL_WIND, |wind| wind.gust_speed()),
         };
         let has_foils = check_foils(&trial, problems);
+        let is_on_floaters = matches!(trial.boat.lift, TrialLift::Floaters(..));
         let (wind_speed, verdict) = (trial.wind_speed, self.verdict(trial));
         let (outcome, remedy) = match verdict {
             SailingVerdict::Capsizes => (
@@ -70,6 +71,11 @@ impl RigCheck {
                 "overpower the rudder, and turn the boat away from the wind",
                 "Move the sails astern or the keel ahead, or make the rudder larger",
             ),
+            SailingVerdict::Crawls if is_on_floaters => (
+                "hardly move the boat",
+                "Make them larger, or give the body less drag: the ship preset suits a boat of a tonne or more",
+            ),
+            SailingVerdict::Crawls => ("hardly move the boat", "Make them larger, or the body lighter"),
             _ => return,
         };
         problems.warn("rig", format!("In {wind_speed:.1} m/s of wind, the sails will {outcome}. {remedy}."));
