@@ -47,11 +47,7 @@ func add_part(kind, boat, outward):
 		"oar":
 			add(BoatOar.new(), {position = outward, effort = 0.3}, boat)
 		"line":
-			var anchor = add(
-				Marker3D.new(), {position = boat.position + 12 * outward + 4.25 * Vector3.DOWN}
-			)
-			add(
-				BoatLine.new(),
-				{position = outward, other_end = anchor.get_path(), length = 12.5},
-				boat
-			)
+			var place = boat.position + 12 * outward + 4.25 * Vector3.DOWN
+			var anchor = add(Marker3D.new(), {position = place})
+			var chain = {other_end = anchor.get_path(), length = 13, weight = 10}
+			add(BoatLine.new(), chain.merged({position = outward}), boat)
