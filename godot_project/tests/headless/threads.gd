@@ -82,6 +82,13 @@ func test_a_worker_asks_a_running_water():
 	check_equal(await on_worker(count_right), 20000, "the answers within the wave's limits")
 
 
+func test_a_worker_asks_for_the_wind():
+	var water = add_water({wind = Vector3(3, 0, 4), gustiness = 0.0})
+	await ticks(2)
+	var wind = await on_worker(water.get_wind.bind(Vector3(5, 10, 5)))
+	check(wind.is_equal_approx(Vector3(3, 0, 4)), "it is the wind that was set")
+
+
 func test_a_worker_is_told_that_a_moving_hull_is_dry():
 	var water = add_water()
 	var boat = add_hull(dinghy_planks(), {freeze = true, position = Vector3(0, -0.4, 0)})
