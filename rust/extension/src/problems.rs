@@ -2,6 +2,7 @@
 //! and are printed once in a running game.
 
 use buoyancy_core::limits::{Limit, OutOfRange};
+use glam::Vec3;
 use godot::prelude::*;
 
 use crate::engine::nodes;
@@ -33,6 +34,11 @@ impl Problems {
             self.out_of_range("", fault);
         }
         limit.clamp(value)
+    }
+
+    /// The same for each axis of a vector.
+    pub fn clamp_vector(&mut self, limits: [Limit; 3], value: Vector3) -> Vec3 {
+        Vec3::from([0, 1, 2].map(|axis| self.clamp(limits[axis], value.to_array()[axis].into()) as f32))
     }
 
     /// The same for a player's control. Inputs that are added up often pass its limit, which is no mistake.
@@ -96,6 +102,11 @@ impl Reporter {
             }
         }
     }
+}
+
+/// The start of what a user's method has returned, short enough for a message.
+pub fn excerpt(value: &Variant) -> String {
+    value.stringify().to_string().chars().take(60).collect()
 }
 
 /// A node's class and path, for the start of a message.

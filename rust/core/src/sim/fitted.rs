@@ -12,8 +12,8 @@ use crate::wind::Wind;
 /// less than this many m/s². So a ship never sleeps through a small boat's tow.
 const BALANCED_SHARE: f32 = 0.02;
 const BALANCED_ACCELERATION: f32 = 1e-3;
-/// A body that is slower than its pulls would make it in this many seconds is held by something.
-const HELD_TIME: f32 = 0.05;
+/// A body that is slower than its pulls would make it in this many seconds is blocked by something.
+const BLOCKED_TIME: f32 = 0.05;
 
 #[derive(Debug)]
 pub(super) struct FittedPart {
@@ -73,8 +73,8 @@ impl Pulls {
     }
 
     /// Whether they hold the body against something, such as a jetty, given that it stays slower than `speed`.
-    pub fn is_held(&self, body: &Body, speed: f32) -> bool {
-        speed * body.inertia.mass < HELD_TIME * self.level_force()
+    pub fn is_blocked(&self, body: &Body, speed: f32) -> bool {
+        speed * body.inertia.mass < BLOCKED_TIME * self.level_force()
     }
 
     /// Newtons.

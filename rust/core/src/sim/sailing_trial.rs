@@ -1,7 +1,7 @@
 //! Tells whether a boat can carry its sails, by sailing a copy of it over flat water.
 //!
 //! The copy runs the same ticks as the boat in a game. It is held on each course while it gathers way, and then
-//! left to its rudder. A verdict takes about 15 milliseconds.
+//! left to its rudder. A verdict takes some milliseconds.
 
 use glam::{Affine3A, Vec3};
 
@@ -23,7 +23,7 @@ const LOST_ANGLE: f32 = 0.5;
 const CAPSIZED_ANGLE: f32 = 0.85;
 /// A boat crawls below this share of both the wind's speed and its own [`Trial::wave_speed`].
 const CRAWLING_SHARE: f32 = 0.15;
-/// A foil counts as upright if its stock is within 60° of the boat's Y.
+/// A foil counts as upright if its blade faces within 60° of straight across the boat.
 const MIN_UPRIGHT_SHARE: f32 = 0.5;
 /// A foil is a rudder if it is this share of the boat's length astern of its centre of mass.
 const RUDDER_PLACE: f32 = 0.25;

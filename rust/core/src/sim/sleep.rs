@@ -49,7 +49,7 @@ struct Rest {
     weight_share: f32,
     pull: Wrench,
     /// Whether its lines hold it against something. The engine's contacts then leave it a trace of speed.
-    is_held: bool,
+    is_blocked: bool,
 }
 
 /// A wet body in one tick.
@@ -100,13 +100,13 @@ impl SleepState {
         // One look could catch a boat as it turns back at the end of its line, so it takes two.
         let (last_drift, has_stopped, pulls) =
             (self.last_drift, self.has_stopped_drifting(seen), (seen.pulls)());
-        let is_held =
-            last_drift.zip(self.last_drift).is_some_and(|(a, b)| pulls.is_held(seen.body, a.max(b)));
+        let is_blocked =
+            last_drift.zip(self.last_drift).is_some_and(|(a, b)| pulls.is_blocked(seen.body, a.max(b)));
         let is_balanced = has_stopped && pulls.is_balanced(seen.body, seen.probes.extent.radius);
-        if !((is_held || is_balanced) && may_rest()) {
+        if !((is_blocked || is_balanced) && may_rest()) {
             return None;
         }
-        let rest = self.rest.insert(Rest::find(seen, &pulls, is_held)?);
+        let rest = self.rest.insert(Rest::find(seen, &pulls, is_blocked)?);
         // On the ground, friction decides what a small push does.
         let is_afloat = rest.weight_share == 0.0;
         self.stopped_motion = is_afloat.then(|| seen.body.twist());
@@ -132,9 +132,9 @@ impl SleepState {
 }
 
 impl Rest {
-    /// `None` unless the water is still and the body lies where its lift says that it will end up. One that `is_held`
-    /// against something lies as that lets it, and friction there may carry as much as its lines pull.
-    fn find(seen: &Observation, pulls: &Pulls, is_held: bool) -> Option<Self> {
+    /// `None` unless the water is still and the body lies where its lift says that it will end up. One that `is_blocked`
+    /// by something lies as that lets it, and friction there may carry as much as its lines pull.
+    fn find(seen: &Observation, pulls: &Pulls, is_blocked: bool) -> Option<Self> {
         let Observation { body, probes, samples, lift, .. } = *seen;
         let (level, density) = (still_level(seen)?, samples.density);
         // Taking gravity away would take a sideways pull away with it.
@@ -149,7 +149,7 @@ impl Rest {
             let floating = Floating { buoyancy, weight, center_of_mass };
             let up = body.rotation.row(1);
             let is_carried =
-                is_held && (buoyancy.support(up, level).force - weight).abs() <= pulls.level_force();
+                is_blocked && (buoyancy.support(up, level).force - weight).abs() <= pulls.level_force();
             if is_carried { Some(0.0) } else { grounded_share(&floating, up, level) }
         })??;
         // The engine's gravity acts on the water aboard too.
@@ -163,14 +163,14 @@ impl Rest {
             density,
             weight_share,
             pull: pulls.sum,
-            is_held,
+            is_blocked,
         })
     }
 
     fn is_undisturbed(&self, seen: &Observation) -> bool {
         let body = seen.body;
         let speed = body.linear_velocity.abs().max(body.angular_velocity.abs()).max_element();
-        (self.weight_share > 0.0 || self.is_held || speed <= NO_SPEED)
+        (self.weight_share > 0.0 || self.is_blocked || speed <= NO_SPEED)
             && seen.probes.origin.abs_diff_eq(self.position, STILL_DISTANCE)
             && body.rotation.abs_diff_eq(self.rotation, STILL_ANGLE)
             && seen.samples.density == self.density

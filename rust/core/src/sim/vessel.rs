@@ -291,9 +291,7 @@ impl Vessel {
                 dt,
             };
             if let Some((weight_share, stop)) = self.sleep.update(&seen, may_rest) {
-                for FittedPart { part, .. } in &mut self.parts {
-                    part.finish(part.pull().map_or(Vec3::ZERO, |pull| pull.force), propulsion);
-                }
+                self.parts.iter_mut().for_each(|fitted| fitted.part.finish(Vec3::ZERO, propulsion));
                 let (drive, damping) =
                     (Drive::Rest { weight_share, stop }, self.lift.damping(&self.drag, true));
                 let immersion = self.immersion;

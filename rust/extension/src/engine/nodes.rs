@@ -1,6 +1,7 @@
 //! Finds nodes, and places them within one another.
 
 use glam::{Affine3A, Mat3, Vec3};
+use godot::classes::RigidBody3D;
 use godot::classes::node::{ProcessMode, ProcessThreadGroup};
 use godot::prelude::*;
 
@@ -45,6 +46,12 @@ pub fn transform_within(node: &Gd<Node3D>, ancestor: InstanceId) -> Option<Affin
         node = node.get_parent_node_3d()?;
     }
     Some(transform)
+}
+
+/// The rigid body that a node is, or else the nearest that it moves with.
+pub fn body_at(node: &Gd<Node3D>) -> Option<Gd<RigidBody3D>> {
+    std::iter::successors(Some(node.clone()), |node| node.get_parent_node_3d())
+        .find_map(|node| node.try_cast().ok())
 }
 
 /// The node at `path`, without Godot's error for an absolute path from outside the tree.

@@ -1,7 +1,6 @@
 //! The methods of `BuoyantBody` that predict its drag and speed. They read its thrusters and rudders,
 //! and those depend on the body's module, so they cannot be in it.
 
-use buoyancy_core::parts::Rudder;
 use buoyancy_core::sim::Trial;
 use godot::prelude::*;
 
@@ -41,16 +40,12 @@ impl BuoyantBody {
     /// A copy of the boat and its parts for predicting its speed. `None` if nothing holds it up.
     pub fn trial(&mut self, policy: RebuildPolicy) -> Option<Trial> {
         let (bare, node) = (self.bare_trial(policy)?, self.to_gd().upcast());
-        let foils = fitted_to::<BoatRudder>(&node)
-            .into_iter()
-            .map(|(_, rudder, placement)| (Rudder::new(rudder.foil().area, 0.0), placement))
-            .collect();
         let thrusters = fitted_to::<BoatThruster>(&node)
             .into_iter()
             .map(|(_, thruster, placement)| (thruster, placement))
             .filter(|(_, placement)| Trial::is_driving(placement))
             .collect();
-        Some(Trial { foils, thrusters, ..bare })
+        Some(Trial { foils: BoatRudder::all_straight(&node), thrusters, ..bare })
     }
 
     fn predict(&mut self, method: &str, ask: impl FnOnce(&Trial) -> f32) -> f64 {

@@ -66,12 +66,6 @@ impl Part for LineSlot {
     }
 }
 
-/// The rigid body that a node is, or is inside.
-pub fn holder_of(node: &Gd<Node3D>) -> Option<Gd<RigidBody3D>> {
-    std::iter::successors(Some(node.clone()), |node| node.get_parent_node_3d())
-        .find_map(|node| node.try_cast().ok())
-}
-
 #[derive(Default)]
 pub(super) struct Lines {
     /// By the line's node.
@@ -160,8 +154,8 @@ impl Tie {
         }
         // A line within one body pulls it nowhere.
         let other =
-            wanted.and_then(nodes::living).filter(|node| holder_of(node).as_ref() != Some(&self.body));
-        self.ends[1].set_holder(world, id, other.as_ref().and_then(holder_of)) | self.hold(world, other)
+            wanted.and_then(nodes::living).filter(|node| nodes::body_at(node).as_ref() != Some(&self.body));
+        self.ends[1].set_holder(world, id, other.as_ref().and_then(nodes::body_at)) | self.hold(world, other)
     }
 
     /// Returns whether that is a change.

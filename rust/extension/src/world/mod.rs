@@ -46,7 +46,7 @@ pub use driver::Driver;
 pub use ground::find_in_editor as ground_in_editor;
 pub use hull_lift::{Guess, HullLift, USUAL_FULLNESS};
 pub use interiors::water_inside;
-pub use lines::{AUTOMATIC_SLACK, LineSlot, holder_of};
+pub use lines::{AUTOMATIC_SLACK, LineSlot};
 pub use load::{Load, Standing};
 pub use parts::{Fitting, SharedPart};
 pub use scripted_water::WaterMethods;

@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes::living;
-use crate::problems::Problems;
+use crate::problems::{Problems, excerpt};
 
 /// Heights in metres and speeds in m/s past these are mistakes, and could overflow a force.
 const MAX_HEIGHT: f32 = 1e7;
@@ -54,9 +54,8 @@ impl Role {
     }
 
     fn refuse<T>(self, name: &StringName, value: &Variant, problems: &mut Problems) -> Option<T> {
-        let shown: String = value.stringify().to_string().chars().take(60).collect();
         let kind = godot::global::type_string(value.get_type().ord().into());
-        self.fail(name, &format!("returned {shown} ({kind})"), problems);
+        self.fail(name, &format!("returned {} ({kind})", excerpt(value)), problems);
         None
     }
 }

@@ -28,7 +28,7 @@ pub trait WaterNode {
     /// The physics layers whose plain bodies float on it.
     fn float_mask(&mut self) -> u32;
 
-    /// Its wind as of this tick.
+    /// Its wind, with the gusts of the moment that [`Self::state`] was last for.
     fn wind(&mut self) -> Wind;
 }
 

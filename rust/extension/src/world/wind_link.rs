@@ -17,7 +17,7 @@ use super::water_link::{WaterChoice, WaterLink, is_prefab};
 use super::waters::{Entry, WATER_GROUP, WaterNode};
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes;
-use crate::problems::{Problems, Reporter};
+use crate::problems::{Problems, Reporter, excerpt};
 
 const WIND_METHOD: &str = "get_wind";
 
@@ -127,7 +127,7 @@ impl ScriptedWinds {
         let velocity = velocity.filter(|velocity| f64::from(velocity.length()) <= VELOCITY[0].max);
         if velocity.is_none() {
             let cause = answer.map_or("cannot be called with one Vector3".into(), |answer| {
-                format!("returned {}", answer.stringify().to_string().chars().take(60).collect::<String>())
+                format!("returned {}", excerpt(&answer))
             });
             let (mut problems, most) = (Problems::default(), VELOCITY[0].max);
             let text = format!(

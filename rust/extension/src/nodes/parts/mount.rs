@@ -181,8 +181,7 @@ fn placement_in(part: &Gd<Node3D>, body: &Gd<RigidBody3D>) -> Option<Affine3A> {
 
 /// The nearest above it.
 pub fn body_of(part: &Gd<Node3D>) -> Option<Gd<RigidBody3D>> {
-    let mut ancestors = std::iter::successors(part.get_parent_node_3d(), |node| node.get_parent_node_3d());
-    ancestors.find_map(|node| node.try_cast().ok())
+    nodes::body_at(&part.get_parent_node_3d()?)
 }
 
 /// Fits it or takes it off, as its place and its process mode say.

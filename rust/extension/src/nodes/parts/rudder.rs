@@ -2,10 +2,12 @@
 
 use buoyancy_core::foil::{ANGLE, AREA, Foil};
 use buoyancy_core::parts::Rudder;
+use glam::Affine3A;
+use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use super::mount::{Mount, PartNode};
+use super::mount::{Mount, PartNode, fitted_to};
 use crate::problems::Problems;
 
 /// A rudder, or with its angle left at 0, a keel.
@@ -75,6 +77,12 @@ impl BoatRudder {
     /// In the node's own axes.
     pub fn foil(&self) -> Foil {
         self.configured().foil()
+    }
+
+    /// Each of those on `body`, held straight and with its placement, for a trial.
+    pub fn all_straight(body: &Gd<RigidBody3D>) -> Vec<(Rudder, Affine3A)> {
+        let fitted = fitted_to::<Self>(body).into_iter();
+        fitted.map(|(_, rudder, placement)| (Rudder::new(rudder.foil().area, 0.0), placement)).collect()
     }
 }
 

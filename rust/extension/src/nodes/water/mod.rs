@@ -210,7 +210,10 @@ impl BuoyancyWater {
     /// Returns the air's velocity at a world position, with its gusts. It is the same at every height.
     #[func(gd_self)]
     fn get_wind(mut this: Gd<Self>, position: Vector3) -> Vector3 {
-        let wind = WaterNode::wind(&mut *this.bind_mut());
+        let mut water = this.bind_mut();
+        water.advance();
+        let wind = WaterNode::wind(&mut *water);
+        drop(water);
         if position.is_finite() { wind.at(position.glam()) } else { wind.velocity }.engine()
     }
 
@@ -347,7 +350,6 @@ impl WaterNode for BuoyancyWater {
     }
 
     fn wind(&mut self) -> Wind {
-        self.advance();
         let mut problems = Problems::default();
         let wind = self.read_wind(&mut problems);
         self.report(&problems);
@@ -357,9 +359,7 @@ impl WaterNode for BuoyancyWater {
 
 impl BuoyancyWater {
     fn current(&self, problems: &mut Problems) -> Vec3 {
-        Vec3::from(
-            [0, 1, 2].map(|axis| problems.clamp(CURRENT[axis], self.current.glam()[axis].into()) as f32),
-        )
+        problems.clamp_vector(CURRENT, self.current)
     }
 
     fn read(&self, problems: &mut Problems) -> Water {

@@ -2,19 +2,17 @@
 
 use buoyancy_core::net::WindSettings;
 use buoyancy_core::wind::{GUSTINESS, VELOCITY, Wind};
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, Vec3};
 
 use super::BuoyancyWater;
 use super::shared_sea::SharedSea;
-use crate::engine::convert::ToGlam;
 use crate::problems::Problems;
 
 impl BuoyancyWater {
     /// As they act.
     pub(super) fn wind_settings(&self, problems: &mut Problems) -> WindSettings {
-        let (mut settings, velocity) = (WindSettings::default(), self.wind.glam().as_dvec3());
-        settings.velocity =
-            DVec3::from([0, 1, 2].map(|axis| problems.clamp(VELOCITY[axis], velocity[axis]))).as_vec3();
+        let mut settings = WindSettings::default();
+        settings.velocity = problems.clamp_vector(VELOCITY, self.wind);
         settings.gustiness = problems.clamp(GUSTINESS, self.gustiness);
         settings
     }

@@ -75,8 +75,7 @@ impl BoatLine {
         let ends =
             [node, slot.tied_to()?].map(|mut end| end.get_global_transform_interpolated().origin.glam());
         // A line within one body is never updated, and so never measured.
-        let length = Some(slot.line.paid_out()).filter(|&length| length > 0.0);
-        let length = length.unwrap_or(AUTOMATIC_SLACK * ends[0].distance(ends[1]));
+        let length = or_automatic(slot.line.paid_out(), ends);
         Some(Shape { ends, length, thickness: self.drawn_thickness(), ground: slot.ground.clone() })
     }
 
@@ -86,8 +85,7 @@ impl BoatLine {
             .ok()
             .filter(|end| end.is_inside_tree())?;
         let ends = [node, &other].map(|end| end.get_global_position().glam());
-        let length = Some(self.configured().line.length).filter(|&length| length > 0.0);
-        let length = length.unwrap_or(AUTOMATIC_SLACK * ends[0].distance(ends[1]));
+        let length = or_automatic(self.configured().line.length, ends);
         let is_due = Engine::singleton().get_process_frames().is_multiple_of(GROUND_FRAMES);
         let known = self
             .drawing
@@ -102,4 +100,9 @@ impl BoatLine {
     fn drawn_thickness(&self) -> f32 {
         THICKNESS.clamp(self.thickness) as f32
     }
+}
+
+/// The `length`, or if that is 0, what a line between those `ends` would take.
+fn or_automatic(length: f32, ends: [Vec3; 2]) -> f32 {
+    if length > 0.0 { length } else { AUTOMATIC_SLACK * ends[0].distance(ends[1]) }
 }

@@ -8,7 +8,7 @@ use crate::engine::nodes;
 use crate::engine::settings::in_editor;
 use crate::nodes::parts::mount::PartNode;
 use crate::problems::Problems;
-use crate::world::{holder_of, is_prefab};
+use crate::world::is_prefab;
 
 /// A line that is shorter than this share of the distance between its ends is a mistake, and not just taut.
 const MIN_LENGTH_SHARE: f32 = 0.97;
@@ -39,7 +39,7 @@ impl BoatLine {
         };
         let (line, distance) =
             (self.configured().line, node.get_global_position().distance_to(other.get_global_position()));
-        if holder_of(&other).as_ref() == Some(body) {
+        if nodes::body_at(&other).as_ref() == Some(body) {
             let text = "Its other_end moves with its own body, so it is drawn but holds nothing. For an anchor or a \
                         mooring, pick a node outside the body.";
             problems.warn("same body", text);

@@ -2,7 +2,6 @@
 
 use std::sync::Mutex;
 
-use buoyancy_core::parts::{Rudder, Sail};
 use buoyancy_core::sim::{SailingTrial, SailingVerdict, Trial, TrialLift};
 use glam::Affine3A;
 use godot::classes::RigidBody3D;
@@ -47,12 +46,9 @@ impl RigCheck {
         check_wind(wind, problems);
         check_driven_boat(&mut boat.bind_mut(), problems);
         let Some(bare) = boat.bind_mut().bare_trial(RebuildPolicy::OnceSettled) else { return };
-        let foils = fitted_to::<BoatRudder>(body).into_iter();
-        let foils =
-            foils.map(|(_, rudder, placement)| (Rudder::new(rudder.foil().area, 0.0), placement)).collect();
         let trial = SailingTrial {
-            boat: Trial { foils, ..bare },
-            sails: sails.into_iter().map(|(_, sail, placement): (_, Sail, _)| (sail, placement)).collect(),
+            boat: Trial { foils: BoatRudder::all_straight(body), ..bare },
+            sails: sails.into_iter().map(|(_, sail, placement)| (sail, placement)).collect(),
             wind_speed: wind.filter(|wind| !wind.is_calm()).map_or(USUAL_WIND, |wind| wind.gust_speed()),
         };
         let has_foils = check_foils(&trial, problems);
