@@ -396,3 +396,23 @@ pub const LINE_DAMPING_RATIO: f32 = 0.4;
 /// The most m/s at which a taut line is hauled in, and the most force, in weights of the line and its lighter body.
 pub const WINCH_SPEED: f32 = 5.0;
 pub const WINCH_PULL: f32 = 3.0;
+
+/// The height of a sea's highest waves over the depth, across which they turn into surf.
+///
+/// It lies around the 0.78 at which a wave breaks. A wider range would spoil the height of waves that only shoal.
+/// `coast.gdshaderinc` repeats it.
+pub const SURF_ONSET: Range<f32> = 0.65..0.95;
+
+/// The share of its open-sea direction that a wave keeps as surf. At 0, it would land all round an island at once.
+pub const SURF_OBLIQUITY: f32 = 0.15;
+
+/// The height of the wave of twice its frequency that steepens the front of surf, over its own. Chosen by eye.
+/// `coast.gdshaderinc` repeats it.
+pub const SURF_SKEW: f32 = -0.25;
+
+/// The slopes, and the Froude numbers, over which a river turns white. Chosen by eye.
+pub const FOAM_SLOPES: Range<f32> = 0.008..0.5;
+pub const FOAM_FROUDE_NUMBERS: Range<f32> = 0.5..1.6;
+
+/// Seconds in which two thirds of a river's foam clears.
+pub const RIVER_FOAM_LIFE: f32 = 3.0;

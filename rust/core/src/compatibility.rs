@@ -88,7 +88,7 @@ impl Wake {
     pub fn step(&mut self, hull: &Hull, body: &Body, around: &Surroundings) -> HullStep {
         let Surroundings { water, density, drag, dt } = *around;
         let mut loads = Loads::new(body, dt);
-        let volume = self.0.add_loads(&Inputs { hull, water, density, drag }, &mut loads);
+        let volume = self.0.add_loads(&Inputs { hull, water, density, drag, river: None }, &mut loads);
         HullStep { push: loads.solve(false), wet: volume.is_some(), volume: volume.unwrap_or(0.0) }
     }
 }

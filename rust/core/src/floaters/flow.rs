@@ -10,6 +10,7 @@ use super::Floaters;
 use crate::drag::{Damping, DragPreset};
 use crate::loads::Loads;
 use crate::spatial::Wrench;
+use crate::water::RiverFlow;
 use crate::{Body, WaterSample};
 
 impl Floaters {
@@ -29,6 +30,14 @@ impl Floaters {
             wrench.angular = body.rotation * inertia.momentum(body.rotation.row(1) * turning);
         }
         loads.add_wrench(wrench);
+    }
+
+    /// Gives the water that the floaters take the place of the river's own acceleration, which carries the body round
+    /// a bend.
+    pub(crate) fn add_river(&self, water: &[WaterSample], river: &RiverFlow, loads: &mut Loads) {
+        let lift: f32 = water.iter().map(|sample| self.lift(sample.depth)).sum();
+        let displaced = (lift / loads.body().downward_gravity()).min(loads.inertia().mass);
+        loads.add_force(Vec3::ZERO, river.acceleration * displaced);
     }
 
     /// The mean velocity of the water at the wet floaters.

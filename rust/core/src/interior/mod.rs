@@ -193,6 +193,7 @@ impl Within<'_> {
             *sample = self.sample(query.origin + offset, *sample);
         }
         samples.currents.clear();
+        samples.river = None;
         if self.pool.is_some() {
             samples.density = self.hull.interior.density;
         }

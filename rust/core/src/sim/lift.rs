@@ -93,11 +93,12 @@ impl LiftModel {
                 let wet_floaters = floaters.add_loads(water, drag, loads);
                 if wet_floaters > 0 {
                     floaters.add_flow(water, &samples.currents, drag, loads);
+                    samples.river.iter().for_each(|river| floaters.add_river(water, river, loads));
                 }
                 Immersion { wet: wet_floaters > 0, wet_floaters, volume: 0.0 }
             }
             Self::Hull(hull) => {
-                let inputs = Inputs { hull, water, density: samples.density, drag };
+                let inputs = Inputs { hull, water, density: samples.density, drag, river: samples.river };
                 let volume = hull_state.get_or_insert_default().add_loads(&inputs, loads);
                 Immersion { wet: volume.is_some(), wet_floaters: 0, volume: volume.unwrap_or(0.0) }
             }

@@ -2,8 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
-use super::overlap::{Edge, WaterLayers, sample_deepest};
-use super::{DENSITY, Water, patch};
+use super::{DENSITY, Edge};
 use crate::WaterSample;
 
 /// Something that can tell what the water is like at a body's points.
@@ -77,6 +76,20 @@ pub struct Samples {
     pub currents: Vec<Vec3>,
     /// kg/m³, at the deepest point.
     pub density: f32,
+    /// `None` unless the body is in a river's current.
+    pub river: Option<RiverFlow>,
+}
+
+/// What a body must know of a river besides its samples.
+///
+/// A sloping surface pushes whatever floats on it downhill. It pushes the water too, but the bed holds that back, and
+/// the banks turn it. So a body gets the water's real acceleration in place of that push, and drifts as the water does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RiverFlow {
+    /// From 0 in other water to 1 in the river.
+    pub share: f32,
+    /// m/s² of the current, as something that drifts with it feels it. It is level.
+    pub acceleration: Vec3,
 }
 
 impl Samples {
@@ -84,62 +97,13 @@ impl Samples {
     pub fn reset(&mut self, count: usize) {
         self.points.resize(count, WaterSample::DRY);
         self.currents.clear();
-        self.density = DENSITY.default as f32;
+        (self.density, self.river) = (DENSITY.default as f32, None);
     }
 
     /// The answer where there is no water.
     pub fn set_dry(&mut self) {
         self.points.fill(WaterSample::DRY);
         self.currents.clear();
-    }
-}
-
-impl WaterField for Water {
-    fn sample_all(&mut self, query: &Query, samples: &mut Samples) {
-        Waters(std::iter::once(&*self)).sample_all(query, samples);
-    }
-
-    fn is_still_within(&self, center: Vec3, radius: f32) -> bool {
-        let highest_crest = || self.center.y + self.sea.as_ref().map_or(0.0, |sea| sea.reach() as f32);
-        self.is_still() || !self.reaches(center, radius) || highest_crest() < center.y - radius
-    }
-}
-
-/// Any number of waters, which may overlap. A point takes the one that it is deepest in.
-#[derive(Clone, Debug)]
-pub struct Waters<I>(pub I);
-
-impl<'a, I: Iterator<Item: WaterLayers<'a>> + Clone> WaterField for Waters<I> {
-    fn sample_all(&mut self, query: &Query, samples: &mut Samples) {
-        let Query { origin, offsets, extent, edge } = *query;
-        let mut waters = self.0.clone();
-        let Some(layers) = waters.next() else { return samples.set_dry() };
-        let first = layers.base();
-        if waters.clone().next().is_none() && first.reaches(origin, -extent.radius) {
-            samples.density = first.density;
-            if !patch::sample(first, query, &mut samples.points) {
-                first.sample(origin, offsets, &mut samples.points);
-            }
-            return layers.add_layers(origin, offsets, &mut samples.points);
-        }
-
-        let Samples { points, currents, density } = samples;
-        if waters.any(|other| other.base().current != first.current) {
-            currents.resize(offsets.len(), Vec3::ZERO);
-        }
-        let note_current = |index: usize, water: &Water| {
-            if let Some(current) = currents.get_mut(index) {
-                *current = water.current;
-            }
-        };
-        if let Some(deepest) = sample_deepest(self.0.clone(), edge, origin, offsets, points, note_current) {
-            *density = deepest.density;
-        }
-    }
-
-    fn is_still_within(&self, center: Vec3, radius: f32) -> bool {
-        self.0.clone().all(|water| {
-            water.base().is_still_within(center, radius) && !water.has_layers_within(center, radius)
-        })
+        self.river = None;
     }
 }

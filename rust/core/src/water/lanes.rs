@@ -89,10 +89,20 @@ impl WaveGroup {
 
 impl LocalSea<'_> {
     pub fn sample(&self, current: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
+        self.sample_any(current, offsets, &[], samples);
+    }
+
+    /// With no current, and with the waves at each point multiplied by its gain.
+    pub fn sample_scaled(&self, offsets: &[Vec3], gains: &[f32], samples: &mut [WaterSample]) {
+        self.sample_any(Vec3::ZERO, offsets, gains, samples);
+    }
+
+    /// Points that have no gain take 1.
+    fn sample_any(&self, current: Vec3, offsets: &[Vec3], gains: &[f32], samples: &mut [WaterSample]) {
         if offsets.len() <= FEW_POINTS {
-            dispatch!(Level::new(), simd => self.sample_with::<_, 4>(simd, current, offsets, samples));
+            dispatch!(Level::new(), simd => self.sample_with::<_, 4>(simd, current, offsets, gains, samples));
         } else {
-            dispatch!(Level::new(), simd => self.sample_with::<_, 1>(simd, current, offsets, samples));
+            dispatch!(Level::new(), simd => self.sample_with::<_, 1>(simd, current, offsets, gains, samples));
         }
     }
 
@@ -102,9 +112,10 @@ impl LocalSea<'_> {
         simd: S,
         current: Vec3,
         offsets: &[Vec3],
+        gains: &[f32],
         samples: &mut [WaterSample],
     ) {
-        let phases = self.phases();
+        let (phases, mut gains) = (self.phases(), gains.chunks(LANES / WAVES));
         for (offsets, samples) in offsets.chunks(LANES / WAVES).zip(samples.chunks_mut(LANES / WAVES)) {
             let mut points = [[0.0; LANES]; 3];
             for lane in 0..LANES {
@@ -114,7 +125,11 @@ impl LocalSea<'_> {
             let (x, z) = (f32x16::load_array(simd, points[0]), f32x16::load_array(simd, points[2]));
             let mean_depth = -f32x16::load_array(simd, points[1]) + self.depth;
             let (rest, rough_rise) = self.rest_of::<S, WAVES>(simd, &phases, [x, z]);
-            let fading_depth = (mean_depth + rough_rise).max(0.0);
+            let gain = gains.next().map_or([1.0; LANES], |gains| {
+                std::array::from_fn(|lane| gains[(lane / WAVES).min(gains.len() - 1)])
+            });
+            let gain = f32x16::load_array(simd, gain);
+            let fading_depth = (mean_depth + rough_rise * gain).max(0.0);
 
             let mut sums = [f32x16::splat(simd, 0.0); 5];
             for (group, phases) in self.sea.groups.iter().zip(&phases) {
@@ -131,8 +146,9 @@ impl LocalSea<'_> {
                     *flow_z = faded_cos.mul_add(wave.orbit[2], *flow_z);
                 }
             }
-            let [rise, head, flow @ ..] = over_waves::<S, WAVES, 5>(sums);
-            let (depth, head) = (mean_depth + rise, mean_depth + head);
+            let [rise, head, x, y, z] = over_waves::<S, WAVES, 5>(sums);
+            let (depth, head) = (mean_depth + rise * gain, mean_depth + head * gain);
+            let flow = [x * gain, y * gain, z * gain];
             for (point, sample) in samples.iter_mut().enumerate() {
                 let lane = point * WAVES;
                 let velocity = current + Vec3::new(flow[0][lane], flow[1][lane], flow[2][lane]);

@@ -1,17 +1,29 @@
-//! Water: a level, optional bounds, a current and Gerstner waves.
+//! Water: a level, optional bounds, a current and Gerstner waves. Shelters, shores and rivers build on that.
 
 #[cfg(feature = "unstable")]
 pub mod appearance;
+#[cfg(feature = "unstable")]
+mod circle_tree;
+#[cfg(feature = "unstable")]
+mod coast;
 #[cfg(feature = "unstable")]
 mod disturbances;
 mod field;
 #[cfg(feature = "unstable")]
 mod heights;
+#[cfg(feature = "unstable")]
+mod land;
 mod lanes;
 mod overlap;
 mod patch;
+#[cfg(feature = "unstable")]
+mod ray;
+#[cfg(feature = "unstable")]
+mod river;
 mod sea;
 mod spike;
+#[cfg(feature = "unstable")]
+mod waters;
 mod wave;
 mod wind;
 
@@ -20,19 +32,29 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 #[cfg(feature = "unstable")]
+pub use coast::{BREAKING_HEIGHT, Coast, PlacedSeabed, SURF_WAVES, Seabed, SeabedError, Shelter, SurfWave, Swell, Terrain};
+#[cfg(feature = "unstable")]
 pub use disturbances::{
     BodyId, Disturbances, DisturbedWater, FeltWater, MAX_RIPPLES, MAX_WAKES, OUTLINE_SIDES, Outline,
     RECORD_TEXELS, Record, Ripple, RippleKind, WakeSource, Wash,
 };
 #[cfg(feature = "unstable")]
-pub use field::{Extent, Query, Samples, WaterField, Waters};
+pub use field::{Extent, Query, RiverFlow, Samples, WaterField};
+#[cfg(not(feature = "unstable"))]
+pub(crate) use field::RiverFlow;
 #[cfg(feature = "unstable")]
 pub use heights::{HeightField, HeightHistory, HeightSource, RiseSpeed};
 #[cfg(feature = "unstable")]
+pub use land::Land;
+#[cfg(feature = "unstable")]
 pub use overlap::WaterLayers;
 pub use overlap::{Edge, sample_waters};
+#[cfg(feature = "unstable")]
+pub use river::{Channel, CourseError, CourseFault, River, RiverPoint, Station, manning_speed};
 pub use sea::{LocalWave, MAX_SEA_WAVES, Sea};
 pub use spike::SpikeFilter;
+#[cfg(feature = "unstable")]
+pub use waters::Waters;
 pub use wave::{MAX_LISTED_WAVES, Wave, WaveError};
 pub use wind::WindWaves;
 

@@ -1,7 +1,12 @@
 //! Several waters that may touch or overlap, and bodies that straddle their bounds.
 
-use glam::Vec3;
+use std::cmp::Ordering;
 
+use glam::{Vec2, Vec3};
+use smallvec::SmallVec;
+
+#[cfg(feature = "unstable")]
+use super::Land;
 use super::Water;
 use crate::WaterSample;
 
@@ -20,10 +25,21 @@ pub trait WaterLayers<'a>: Copy {
     /// The water itself.
     fn base(self) -> &'a Water;
 
-    /// Adds the rest to its samples at `origin` plus each of `offsets`.
+    /// The land that shapes it.
+    #[cfg(feature = "unstable")]
+    fn land(self) -> &'a Land {
+        &Land::None
+    }
+
+    /// The whole of a level water at `origin` plus each of `offsets`, whatever the bounds.
+    fn sample_layers(self, origin: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
+        self.base().sample(origin, offsets, samples);
+    }
+
+    /// Adds its wakes and ripples to samples of it.
     fn add_layers(self, _origin: Vec3, _offsets: &[Vec3], _samples: &mut [WaterSample]) {}
 
-    /// Whether the rest may move the water within `radius` of `center`.
+    /// Whether those may move the water within `radius` of `center`.
     fn has_layers_within(self, _center: Vec3, _radius: f32) -> bool {
         false
     }
@@ -36,7 +52,7 @@ impl<'a> WaterLayers<'a> for &'a Water {
 }
 
 /// Samples several waters at `origin` plus each of `offsets`. A point takes the one that it is
-/// deepest in. Returns the water that holds the deepest point, if any point is in or above one.
+/// deepest in, and of two at one level the smaller. Returns the water that holds the deepest point, if any point is in or above one.
 pub fn sample_waters<'a>(
     waters: impl Iterator<Item = &'a Water> + Clone,
     edge: Edge,
@@ -64,7 +80,9 @@ pub(super) fn sample_deepest<'a>(
         return None;
     }
     let mut deepest: Option<(&Water, f32)> = None;
-    for layers in layered {
+    let mut in_order: SmallVec<[_; 8]> = layered.collect();
+    in_order.sort_unstable_by(|a, b| precedence(a.base(), b.base()));
+    for layers in in_order {
         let water = layers.base();
         let holds_body = holds_body(water);
         let claims = |point: Vec3| {
@@ -77,8 +95,7 @@ pub(super) fn sample_deepest<'a>(
             if !offsets.iter().any(|&offset| claims(origin + offset)) {
                 continue;
             }
-            water.sample(origin, offsets, &mut batch[..offsets.len()]);
-            layers.add_layers(origin, offsets, &mut batch[..offsets.len()]);
+            layers.sample_layers(origin, offsets, &mut batch[..offsets.len()]);
             for (index, ((best, sample), &offset)) in samples.iter_mut().zip(&batch).zip(offsets).enumerate()
             {
                 if sample.depth > best.depth && claims(origin + offset) {
@@ -92,4 +109,16 @@ pub(super) fn sample_deepest<'a>(
         }
     }
     deepest.map(|(water, _)| water)
+}
+
+/// The first takes the points that are equally deep in both. That is the smaller, as for a stream through a lake, and
+/// then the faster. The rest is only there to make their order in a list count for nothing.
+pub(super) fn precedence(a: &Water, b: &Water) -> Ordering {
+    let key = |water: &Water| {
+        const ENDLESS: f32 = 1e9;
+        let area = Vec2::select(water.size.cmpgt(Vec2::ZERO), water.size, Vec2::splat(ENDLESS)).element_product();
+        [area, -water.current.length_squared(), water.current.x, water.current.z, water.current.y, water.density]
+    };
+    let pairs = key(a).into_iter().zip(key(b));
+    pairs.map(|(a, b)| a.total_cmp(&b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }

@@ -14,6 +14,7 @@ mod long_steps;
 mod low_speed_drag;
 mod planing;
 mod pressure_drag;
+mod river;
 mod separation;
 mod settling;
 mod side_force;
@@ -36,6 +37,7 @@ use crate::calibration::MIN_CARRIED_SHARE;
 use crate::drag::DragPreset;
 use crate::loads::{Damper, Loads};
 use crate::spatial::{Twist, Wrench};
+use crate::water::RiverFlow;
 use crate::{Inertia, WaterSample};
 use added_mass::{AddedMass, EntrainedWater};
 use buoyancy::{BuoyancySums, Hydrostatics};
@@ -54,6 +56,7 @@ pub(crate) struct Inputs<'a> {
     /// The water's, in kg/m³.
     pub density: f32,
     pub drag: &'a DragPreset,
+    pub river: Option<RiverFlow>,
 }
 
 /// What one body's hull remembers from tick to tick.
@@ -90,7 +93,7 @@ impl HullState {
 
     /// One tick. Returns the m³ under water, or `None` if the hull is dry.
     pub fn add_loads(&mut self, inputs: &Inputs, loads: &mut Loads) -> Option<f32> {
-        let Inputs { hull, water, density, drag } = *inputs;
+        let Inputs { hull, water, density, drag, river } = *inputs;
         assert!(water.len() >= hull.points().len(), "a hull needs a sample for each of its points");
         let (body, dt) = (*loads.body(), loads.dt());
         let specific_weight = density * body.downward_gravity();
@@ -143,7 +146,8 @@ impl HullState {
         let own = body.twist().rotated(to_body);
         let engine_change = damping.apply(own, dt) - own;
         loads.add_velocity_change((slowed - motion) - engine_change);
-        loads.add_wrench(hydrostatics.wrench.rotated(body.rotation));
+        let (buoyancy, displaced) = (hydrostatics.wrench.rotated(body.rotation), (density * volume).min(inertia.mass));
+        loads.add_wrench(river.map_or(buoyancy, |river| river::in_current(buoyancy, &river, displaced)));
         add_under_way(&mut dampers, &way, &wetted, &friction, separation, motion, inputs);
         loads.add_summed_dampers(dampers);
         Some(volume)
@@ -188,7 +192,7 @@ fn sum_faces<S: Simd>(
     motion: Twist,
     specific_weight: f32,
 ) -> FaceSums {
-    let Inputs { hull, water, density, drag } = *inputs;
+    let Inputs { hull, water, density, drag, .. } = *inputs;
     let pressure_drag = PressureDrag::new(drag, density, specific_weight);
     let planing = Planing::new(way, drag, density, frame.to_body.y_axis);
     let mut separation = Separation::new(simd, way, inputs, specific_weight);

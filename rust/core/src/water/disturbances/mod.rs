@@ -58,6 +58,8 @@ pub struct Disturbances {
     time: f64,
     /// Where the world's origin lies on the water, which a current carries along.
     origin: DVec2,
+    /// m/s at which those that are added next drift over the water.
+    drift: Vec2,
 }
 
 /// Places are on the water, and times on the clock of the [`Disturbances`].
@@ -114,7 +116,13 @@ impl Disturbances {
     /// The same ones a fraction of a tick later or earlier, while the water moves at `current`.
     pub fn shifted(&self, seconds: f64, current: Vec3) -> Self {
         let origin = self.origin - current.xz().as_dvec2() * seconds;
-        Self { sources: self.sources.clone(), time: self.time + seconds, origin }
+        Self { time: self.time + seconds, origin, ..self.clone() }
+    }
+
+    /// For a river, whose current differs from place to place: those that are added from now on drift at `velocity`,
+    /// on top of the current that carries them all.
+    pub fn set_drift(&mut self, velocity: Vec3) {
+        self.drift = velocity.xz();
     }
 
     /// Whether any is more than drawn.
@@ -126,7 +134,7 @@ impl Disturbances {
     /// give way: that of a boat which has stopped, or is not half as fast.
     pub fn extend_wake(&mut self, body: BodyId, source: &WakeSource, current: Vec3, gravity: f32) -> bool {
         // The sea's waves wash past a boat that is going nowhere.
-        let speed = source.velocity.distance(current.xz());
+        let speed = source.velocity.distance(current.xz() + self.drift);
         if speed < WAKE_FROUDE_NUMBERS.start * (gravity * source.hull_length).sqrt()
             && source.washes.is_empty()
         {
@@ -141,13 +149,13 @@ impl Disturbances {
             tracks.push(Track::new(body));
         }
         let index = known.unwrap_or(tracks.len() - 1);
-        tracks[index].extend(source, time, self.origin, current.xz(), gravity);
+        tracks[index].extend(source, time, self.origin, (current.xz(), self.drift), gravity);
         true
     }
 
     /// Starts a ripple, whose numbers must be within their limits. Past [`MAX_RIPPLES`], the oldest goes.
     pub fn add_ripple(&mut self, ripple: Ripple, kind: RippleKind, gravity: f32) {
-        let rings = Rings::new(ripple, kind, self.on_water(ripple.position), self.time, gravity);
+        let rings = Rings::new(ripple, kind, (self.on_water(ripple.position), self.drift), self.time, gravity);
         let sources = Arc::make_mut(self.sources.get_or_insert_default());
         let list =
             if kind == RippleKind::OnlyDrawn { &mut sources.drawn_ripples } else { &mut sources.ripples };

@@ -66,7 +66,9 @@ impl Ripple {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rings {
     kind: RippleKind,
+    /// Where it started, and the m/s at which it drifts from there.
     place: DVec2,
+    drift: Vec2,
     start: f64,
     /// With no centre or age.
     waves: LocalRipple,
@@ -85,11 +87,11 @@ pub(super) struct LocalRipple {
 }
 
 impl Rings {
-    pub fn new(ripple: Ripple, kind: RippleKind, place: DVec2, start: f64, gravity: f32) -> Self {
+    pub fn new(ripple: Ripple, kind: RippleKind, (place, drift): (DVec2, Vec2), start: f64, gravity: f32) -> Self {
         let (width, height) = (0.5 * ripple.radius, ripple.height.clamp(-ripple.radius, ripple.radius));
         let waves =
             LocalRipple { center: Vec2::ZERO, width, height, rate: (gravity / width).sqrt(), age: 0.0 };
-        Self { kind, place, start, waves }
+        Self { kind, place, drift, start, waves }
     }
 
     pub fn is_felt(&self) -> bool {
@@ -107,13 +109,17 @@ impl Rings {
     /// The least radius is that of its foam.
     pub fn bounds(&self, now: f64) -> Circle {
         Circle {
-            center: self.place,
+            center: self.center(now),
             radius: self.waves.width * (0.5 * self.age(now) / LONGEST.sqrt()).max(4.2),
         }
     }
 
     pub fn local(&self, origin: DVec2, now: f64) -> LocalRipple {
-        LocalRipple { center: (self.place - origin).as_vec2(), age: self.age(now), ..self.waves }
+        LocalRipple { center: (self.center(now) - origin).as_vec2(), age: self.age(now), ..self.waves }
+    }
+
+    fn center(&self, now: f64) -> DVec2 {
+        self.place + self.drift.as_dvec2() * (now - self.start)
     }
 
     fn age(&self, now: f64) -> f32 {

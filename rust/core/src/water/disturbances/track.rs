@@ -102,6 +102,8 @@ pub(super) struct Leg {
     /// Its middle, and where the bow was then.
     time: f64,
     place: DVec2,
+    /// m/s at which a river carries it over the water.
+    drift: Vec2,
     /// Seconds for which its own boat does not feel it.
     fresh_time: f32,
     /// Radians a metre, to starboard.
@@ -117,8 +119,8 @@ impl Track {
         Self { body, legs, extended: 0.0, source, bounds }
     }
 
-    /// `origin` is where the world's origin lies on the water.
-    pub fn extend(&mut self, source: &WakeSource, now: f64, origin: DVec2, current: Vec2, gravity: f32) {
+    /// `origin` is where the world's origin lies on the water. The water at the boat moves at `current` plus `drift`.
+    pub fn extend(&mut self, source: &WakeSource, now: f64, origin: DVec2, (current, drift): (Vec2, Vec2), gravity: f32) {
         let interval = WakeSource::leg_time(source.hull_length, gravity);
         let time = match self.legs.pop_back_if(|last| last.time > now) {
             Some(unfinished) => unfinished.time,
@@ -127,13 +129,14 @@ impl Track {
                 next.filter(|&next| next > now).unwrap_or(now + f64::from(interval))
             }
         };
-        let velocity = source.velocity - current;
+        let velocity = source.velocity - current - drift;
         let (heading, speed) = (velocity.normalize_or(Vec2::X), velocity.length().max(MIN_SPEED));
         let is_moving = f32::from(speed > MIN_SPEED);
         let WakeSource { length, beam, draft, .. } = *source;
         let leg = Leg {
             time,
-            place: source.bow.xz().as_dvec2() + origin + velocity.as_dvec2() * (time - now),
+            place: source.bow.xz().as_dvec2() + origin + (velocity + drift).as_dvec2() * (time - now),
+            drift,
             // The transverse waves under its stern left its bow two lengths ago.
             fresh_time: 2.5 * source.hull_length / speed + 3.0 * interval,
             // Past a radian in a leg, the foam's parabola would be no arc.
@@ -202,19 +205,19 @@ impl Leg {
         let LocalLeg { heading, speed, interval, .. } = self.waves;
         let run = speed * self.age(now);
         Circle {
-            center: self.place + (heading * 0.25 * run).as_dvec2(),
+            center: self.place + (heading * 0.25 * run + self.drift * self.age(now)).as_dvec2(),
             radius: 0.28 * run.max(0.0) + 1.05 * speed * interval,
         }
     }
 
     fn bounds_soon(&self, now: f64) -> Circle {
         let bounds = self.bounds(now);
-        Circle { radius: bounds.radius + self.waves.speed * self.waves.interval, ..bounds }
+        Circle { radius: bounds.radius + (self.waves.speed + self.drift.length()) * self.waves.interval, ..bounds }
     }
 
     pub fn local(&self, origin: DVec2, now: f64) -> LocalLeg {
         let age = self.age(now);
-        let bow = (self.place - origin).as_vec2() + self.waves.heading * (self.waves.speed * age);
+        let bow = (self.place - origin).as_vec2() + self.waves.heading * (self.waves.speed * age) + self.drift * age;
         LocalLeg { bow, age, ..self.waves }
     }
 
