@@ -1,10 +1,10 @@
 extends Node3D
 ## The harbour's keys and captions. The floating itself needs no script.
 
-## Each weather's name, the m/s of wind that its waves are for, its cloud, and the m/s of wind in
-## the sails. A harbour has smaller waves than its wind would raise at sea.
+## Each weather's name, the m/s of wind that its waves are for, its cloud, the m/s of wind in the
+## sails, and the share of the waves that gets past the breakwater. The scene is saved in the first.
 const WEATHERS: Array[Array] = [
-	["Calm", 1.8, 0.0, 4.5], ["Breezy", 3.6, 0.35, 5.5], ["Rough", 6.0, 1.0, 7.0]
+	["Storm", 17.0, 0.55, 5.5, 0.02], ["Calm", 1.8, 0.0, 4.5, 1.0], ["Breezy", 6.0, 0.2, 7.0, 0.4]
 ]
 ## Metres within which things can be taken.
 const REACH: float = 1.5
@@ -21,7 +21,7 @@ var _held: Usable
 
 
 func _ready() -> void:
-	($Island as MeshInstance3D).create_trimesh_collision()
+	$Daylight.set("overcast", WEATHERS[_weather][2])
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -86,3 +86,10 @@ func _next_weather() -> void:
 	_change.tween_property(_water.waves, "wind_speed", WEATHERS[_weather][1], 4.0)
 	_change.tween_property($Daylight, "overcast", WEATHERS[_weather][2], 4.0)
 	_change.tween_property(_water, "wind", _water.wind.normalized() * WEATHERS[_weather][3], 4.0)
+	# The shelters keep ahead of a sea that rises, and wait for one that falls.
+	var is_rising: bool = WEATHERS[_weather][1] > _water.waves.wind_speed
+	for shelter: Node in $Shelters.get_children():
+		var fade: PropertyTweener = _change.tween_property(
+			shelter, "wave_scale", WEATHERS[_weather][4], 4.0
+		)
+		fade.set_trans(Tween.TRANS_QUINT).set_ease(Tween.EASE_OUT if is_rising else Tween.EASE_IN)

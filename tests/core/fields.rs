@@ -31,7 +31,7 @@ impl<H: Fn(Vec3) -> f32, V: Fn(Vec3) -> Option<Vec3>> HeightSource for Ocean<H, 
     }
 }
 
-fn sample(water: &mut impl WaterField, origin: Vec3, rotation: Mat3, points: &[Vec3]) -> Samples {
+pub fn sample(water: &mut impl WaterField, origin: Vec3, rotation: Mat3, points: &[Vec3]) -> Samples {
     let offsets: Vec<Vec3> = points.iter().map(|&point| rotation * point).collect();
     let mut samples = Samples::default();
     samples.reset(points.len());

@@ -3,6 +3,7 @@
 mod allocation;
 mod barges;
 mod boats;
+mod coasts;
 mod drag;
 mod drive;
 mod energy;
@@ -25,6 +26,7 @@ mod rafts;
 mod released;
 mod rider;
 mod ripples;
+mod rivers;
 mod sails;
 mod sim;
 mod sleep;

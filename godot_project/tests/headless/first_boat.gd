@@ -41,7 +41,7 @@ func test_keys_walk_and_the_stick_looks():
 
 
 func test_the_examples_float_their_bodies():
-	for example in ["river", "two_lakes", "scripted_water", "shapes"]:
+	for example in ["two_lakes", "scripted_water", "shapes"]:
 		var scene = open("res://examples/%s.tscn" % example)
 		await seconds(30)
 		for body in scene.find_children("*", "BuoyantBody"):

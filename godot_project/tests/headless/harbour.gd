@@ -222,11 +222,15 @@ func test_splashes_weather_and_forces():
 	check_equal(_scene.get_node("Splashes").get_child_count(), 2, "the sprays")
 	await hold_key(KEY_F, 0.1)
 	check(_scene.get_node("Forces").mesh.get_aabb().size.x > 5, "forces are drawn")
+	var water = _scene.get_node("Water")
+	var rise = func(place): return absf(water.get_water_height(place))
+	check_between(await peak(10, rise.bind(Vector3(0, 0, -90))), 0.8, 4, "the storm outside")
+	check_between(await peak(10, rise.bind(Vector3(0, 0, -20))), 0, 0.06, "the waves inside")
 	for i in 2:
 		await hold_key(KEY_R, 0.1)
 	await seconds(20)
-	check_near(_scene.get_node("Water").waves.wind_speed, 6.0, 0.001, "the wind")
-	check("Rough" in _scene.get_node("Gauges").text, "the gauges name the weather")
+	check_near(water.waves.wind_speed, 6.0, 0.001, "the wind")
+	check("Breezy" in _scene.get_node("Gauges").text, "the gauges name the weather")
 	for boat in ["RowingBoat", "MotorBoat", "Raft", "Dinghy"]:
 		check_between(absf(_scene.get_node(boat).position.x), 1.5, 5, boat + " is moored")
 		check_between(tilt_degrees(_scene.get_node(boat)), 0, 30, boat + "'s tilt")

@@ -414,5 +414,11 @@ pub const SURF_SKEW: f32 = -0.25;
 pub const FOAM_SLOPES: Range<f32> = 0.008..0.5;
 pub const FOAM_FROUDE_NUMBERS: Range<f32> = 0.5..1.6;
 
+/// The share of its speed at which a river's surface draws in from the banks, which is an angle of 3°.
+///
+/// Real rivers turn over slowly in this way. Without it, a hull that glides well works its way out of the river in a few
+/// minutes. More would make the current visibly miss the curve.
+pub const BANK_INFLOW: f32 = 0.05;
+
 /// Seconds in which two thirds of a river's foam clears.
 pub const RIVER_FOAM_LIFE: f32 = 3.0;

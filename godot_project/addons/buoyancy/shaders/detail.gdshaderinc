@@ -50,11 +50,13 @@ vec2 buoyancy_pixel_size(vec2 rest_) {
 	return vec2(longer_, max(min(sides_.x, sides_.y), 0.3 * longer_));
 }
 
-BuoyancyFineWaves buoyancy_fine(vec2 rest_, float pixel_) {
+// `exposure` is from 0 in a shelter, which leaves only the waves under a few metres, to 1 on the open sea.
+BuoyancyFineWaves buoyancy_sheltered_fine(vec2 rest_, float pixel_, float exposure_) {
 	BuoyancyFineWaves fine_ = BuoyancyFineWaves(vec2(0.0), 0.0, vec2(0.0), 0.0, 0.0);
 	for (int i = 0; i < 10; i++) {
 		vec4 placement_ = buoyancy_fine_layers[2 * i];
 		vec4 layer_ = buoyancy_fine_layers[2 * i + 1];
+		layer_.zw *= mix(0.8 - 0.75 * smoothstep(3.5, 6.5, float(i)), 1.0, exposure_);
 		if (layer_.z > 0.0) {
 			vec4 texel_ = texture(buoyancy_fine_waves, buoyancy_tile_uv(placement_, rest_, 1.0)) * 8.0 - 4.0;
 			float tiles_per_metre_ = length(placement_.xy);
@@ -70,6 +72,10 @@ BuoyancyFineWaves buoyancy_fine(vec2 rest_, float pixel_) {
 		}
 	}
 	return fine_;
+}
+
+BuoyancyFineWaves buoyancy_fine(vec2 rest_, float pixel_) {
+	return buoyancy_sheltered_fine(rest_, pixel_, 1.0);
 }
 
 // The foam on crests that are breaking now, with a mean of `cover`.
@@ -137,7 +143,7 @@ float buoyancy_streak_pattern(vec2 rest_, float pixel_) {
 	return mix(lines_.x, lines_.y, buoyancy_streaks[2].x);
 }
 
-// The share of the water here that is under whitecaps. Its mean over the sea is buoyancy_wind.x.
+// The share of the water here that is under whitecaps. Its mean over the open sea is buoyancy_wind.x.
 float buoyancy_whitecaps(vec2 rest_, BuoyancySea sea_, BuoyancyFineWaves fine_, vec2 pixel_) {
 	float cover_ = buoyancy_wind.x;
 	if (cover_ <= 0.0) {
@@ -147,6 +153,8 @@ float buoyancy_whitecaps(vec2 rest_, BuoyancySea sea_, BuoyancyFineWaves fine_, 
 	float foam_ = buoyancy_breaking_foam(0.22 * cover_, sea_, fine_);
 	foam_ += buoyancy_lingering_foam(0.45 * cover_, rest_, streaks_, pixel_);
 	foam_ += min(0.33 * cover_ * streaks_, 0.35);
+	// Sheltered waves do not break.
+	foam_ *= smoothstep(0.2, 0.9, sea_.gain);
 	// Towards the horizon, much of it is hidden behind crests.
 	return foam_ * (1.0 - 0.6 * smoothstep(6.0, 25.0, pixel_.y));
 }

@@ -39,11 +39,12 @@ void fragment() {
 	vec2 pixel = buoyancy_pixel_size(rest);
 	vec3 ray = -(mat3(INV_VIEW_MATRIX) * VIEW);
 	BuoyancySea sea = buoyancy_sea(rest, 1.5 * pixel.x);
-	BuoyancyFineWaves fine = buoyancy_fine(rest, pixel.y);
+	vec2 place = mix(world.xz, rest, min(sea.gain, 1.0));
+	BuoyancyFineWaves fine = buoyancy_sheltered_fine(place, pixel.y, min(sea.gain, 1.0));
 	vec4 wake = buoyancy_wake(world.xz, 1.5 * pixel.x);
 	vec3 normal = buoyancy_tilt(sea.normal, wake.yz + fine.slope);
-	float bubbles = (buoyancy_whitecaps(rest, sea, fine, pixel) + wake.w) * buoyancy_foam;
-	float foam = buoyancy_foam_cover(bubbles, rest, pixel.y);
+	float bubbles = (buoyancy_whitecaps(place, sea, fine, pixel) + sea.surf + wake.w) * buoyancy_foam;
+	float foam = buoyancy_foam_cover(bubbles, place, pixel.y);
 
 	// The sky shows only through a window overhead. Beyond it the surface mirrors the depths.
 	float facing = clamp(dot(normal, ray), 0.0, 1.0);

@@ -1,5 +1,5 @@
 // The built-in look of a BuoyancyWater. To change it, start from a copy, and give the include
-// below its full path.
+// below its full path. With `#define BUOYANCY_RIVER` above that, it is the look of a BuoyancyRiver.
 shader_type spatial;
 render_mode cull_disabled, depth_draw_always, skip_vertex_transform;
 
@@ -21,6 +21,10 @@ const float SUN_SPREAD = 0.00003;
 
 varying vec2 rest;
 varying vec3 world;
+#ifdef BUOYANCY_RIVER
+// The world's unit vector downstream.
+varying vec3 downstream;
+#endif
 // From `fragment` to `light`. x: the mean square of the slopes within the pixel. y: how white it
 // is. z: how much light comes through its crest.
 varying vec3 surface;
@@ -42,9 +46,16 @@ vec3 behind(vec2 uv, mat4 unproject) {
 }
 
 void vertex() {
+#ifdef BUOYANCY_RIVER
+	world = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
+	world.y = buoyancy_joined_height(world.y, UV.y, distance(world, INV_VIEW_MATRIX[3].xyz)) + buoyancy_wake(world.xz, 0.5).x;
+	rest = UV;
+	downstream = TANGENT;
+#else
 	vec3 point = buoyancy_surface_point(VERTEX, INV_VIEW_MATRIX[3].xyz);
 	rest = point.xy;
 	world = buoyancy_position(rest, point.z);
+#endif
 	VERTEX = (VIEW_MATRIX * vec4(world, 1.0)).xyz;
 	NORMAL = VIEW_MATRIX[1].xyz;
 }
@@ -55,15 +66,31 @@ void fragment() {
 	vec3 eye = INV_VIEW_MATRIX[3].xyz;
 	float range = length(VERTEX);
 
-	// The shape. Gusts roughen the water in patches.
-	BuoyancySea sea = buoyancy_sea(rest, 1.5 * pixel.x);
-	BuoyancyFineWaves fine = buoyancy_fine(rest, pixel.y);
+	// The shape.
 	float wake_crest = 0.0;
 	vec4 wake = buoyancy_wake_and_crest(world.xz, 1.5 * pixel.x, wake_crest);
-	float gust = buoyancy_pattern((rest - buoyancy_center.xz + buoyancy_ripples.xy + buoyancy_ripples.z) / 256.0).g;
+#ifdef BUOYANCY_RIVER
+	vec2 ahead = normalize(downstream.xz);
+	vec3 upright = vec3(-downstream.y * ahead, length(downstream.xz)).xzy;
+	BuoyancySea sea = BuoyancySea(world, upright / upright.y, vec2(0.0), 1.0, 1.0, 0.0, BUOYANCY_BOTTOMLESS);
+	BuoyancyFlow flow = buoyancy_flow(UV, UV2.x);
+	BuoyancyFineWaves fine = buoyancy_flowing_fine(flow, UV, UV2.x, UV2.y, pixel.y);
+	fine.slope = ahead * fine.slope.x + vec2(-ahead.y, ahead.x) * fine.slope.y;
+	float roughening = ripple_strength;
+	float breaking = buoyancy_flowing_bubbles(flow, UV, UV2.x, UV2.y);
+#else
+	BuoyancySea sea = buoyancy_sea(rest, 1.5 * pixel.x);
+	float exposure = min(sea.gain, 1.0);
+	vec2 place = mix(world.xz, rest, exposure);
+	BuoyancyFineWaves fine = buoyancy_sheltered_fine(place, pixel.y, exposure);
+	// Gusts roughen the water in patches.
+	float gust = buoyancy_pattern((place - buoyancy_center.xz + buoyancy_ripples.xy + buoyancy_ripples.z) / 256.0).g;
 	float roughening = ripple_strength * (1.0 + 0.14 * gust);
+	float breaking = buoyancy_whitecaps(place, sea, fine, pixel) + sea.surf;
+#endif
 	vec2 slope = WAKE_EMPHASIS * wake.yz + fine.slope * roughening;
-	float blur = fine.blur * roughening * roughening + buoyancy_wind.z * buoyancy_wind.z * max(1.0 - sea.crests_shown, 0.0);
+	float steepness = buoyancy_wind.z * sea.gain;
+	float blur = fine.blur * roughening * roughening + steepness * steepness * max(1.0 - sea.crests_shown, 0.0);
 	facet = mat3(VIEW_MATRIX) * buoyancy_tilt(sea.normal, slope);
 	relief = normalize(mix(VIEW_MATRIX[1].xyz, facet, 0.6));
 	// Of the facets within a pixel, those that face the camera are the ones that are seen. And one
@@ -92,8 +119,13 @@ void fragment() {
 	float folding = 0.7 * smoothstep(0.4, 0.8, 1.0 - sea.normal.y);
 	float shore = 0.6 * (1.0 - smoothstep(0.0, 0.2, thickness));
 	float trails = wake.w * inversesqrt(1.0 + 1.3 * wake.w * wake.w);
-	float bubbles = (buoyancy_whitecaps(rest, sea, fine, pixel) + folding + trails + shore) * buoyancy_foam * foam_strength;
-	float foam = buoyancy_foam_cover(bubbles, rest, pixel.y);
+	float bubbles = (breaking + folding + trails + shore) * buoyancy_foam * foam_strength;
+#ifdef BUOYANCY_RIVER
+	float foam = buoyancy_flowing_foam_cover(flow, bubbles, pixel.y);
+	ALPHA = buoyancy_joined_alpha(UV.y, COLOR.a);
+#else
+	float foam = buoyancy_foam_cover(bubbles, place, pixel.y);
+#endif
 
 	// The water's own colour. Light scatters out through the thin water of a crest, and from the
 	// bubbles under foam. From above there is too little to mirror for a wake to show as it does to
@@ -102,6 +134,8 @@ void fragment() {
 	float crest = clamp(1.0 - sea.normal.y + 0.07 * fine.crests.x, -0.2, 0.5);
 	float lift = wake_crest / (0.06 + abs(wake_crest)) * clamp(1.0 + 5.0 * (fine.slope.x + fine.slope.y), 0.3, 1.7);
 	vec3 deep = color * (1.0 + vec3(1.0, 2.6, 1.8) * crest) * exp(lift * vec3(0.8, 0.85, 0.7));
+	// Light that comes back from the seabed makes shallows paler and greener, even where the bottom cannot be made out.
+	deep *= 1.0 + vec3(2.2, 2.6, 1.1) * exp(-max(sea.depth, 0.0) / (2.5 * sight));
 	// Looking down, hardly any sky is mirrored, so there the fine waves show in the colour instead.
 	float looking_down = smoothstep(0.15, 0.7, abs(dot(VIEW, VIEW_MATRIX[1].xyz)));
 	float ripple_shade = dot(fine.slope * roughening, vec2(0.8, 0.6)) / sqrt(buoyancy_wind.y + 0.01);

@@ -1,5 +1,5 @@
-// The waves of a BuoyancyWater, with its wakes and ripples, for any shader. Give the material to
-// the water's `material`, or call its `feed_material` each frame. Positions are in world space.
+// The surface of a BuoyancyWater or a BuoyancyRiver, for any shader. Give the material to the
+// water's `material`, or call its `feed_material` each frame. Positions are in world space.
 //
 // The waves move water sideways, so most functions take a *rest* position: the (x, z) where that
 // water would be on a flat sea. The clock is already in the phases, which the node works out in
@@ -50,6 +50,12 @@ struct BuoyancySea {
 	vec2 crests;
 	// The share of the variance of `crests` that has not been faded out.
 	float crests_shown;
+	// What shelters and shallows multiply the open sea's waves by.
+	float gain;
+	// The share of the water that is under the foam of surf.
+	float surf;
+	// Metres from the mean level to the seabed, or BUOYANCY_BOTTOMLESS.
+	float depth;
 };
 
 float buoyancy_angle(int index_, vec2 rest_) {
@@ -62,8 +68,11 @@ float buoyancy_fade(float wavenumber_, float spacing_) {
 }
 
 #include "wakes.gdshaderinc"
+#include "coast.gdshaderinc"
+#include "river.gdshaderinc"
 
-BuoyancySea buoyancy_sea(vec2 rest_, float spacing_) {
+// As it would be with no land.
+BuoyancySea buoyancy_open_sea(vec2 rest_, float spacing_) {
 	vec3 moved_ = vec3(0.0);
 	vec3 along_x_ = vec3(1.0, 0.0, 0.0);
 	vec3 along_z_ = vec3(0.0, 0.0, 1.0);
@@ -85,7 +94,43 @@ BuoyancySea buoyancy_sea(vec2 rest_, float spacing_) {
 	}
 	float deviation_ = max(buoyancy_wind.z, 0.000001);
 	vec3 position_ = vec3(rest_.x, buoyancy_center.y, rest_.y) + moved_;
-	return BuoyancySea(position_, cross(along_z_, along_x_), crests_.xy / deviation_, crests_.z / (deviation_ * deviation_));
+	return BuoyancySea(position_, cross(along_z_, along_x_), crests_.xy / deviation_, crests_.z / (deviation_ * deviation_), 1.0, 0.0, BUOYANCY_BOTTOMLESS);
+}
+
+// Land changes only the height, so in a shelter the water still sways as the open sea would. Lay a
+// texture at mix(position.xz, rest, min(gain, 1.0)) to keep it still.
+BuoyancySea buoyancy_sea(vec2 rest_, float spacing_) {
+	BuoyancySea sea_ = buoyancy_open_sea(rest_, spacing_);
+	if (buoyancy_has_coast()) {
+		// The slope comes from two more places close by. A loop keeps the compiled shader small.
+		vec2 open_slope_ = -sea_.normal.xz / max(abs(sea_.normal.y), 0.01);
+		float step_ = max(spacing_, 0.1);
+		vec3 rises_ = vec3(0.0);
+		BuoyancyCoast coast_;
+		for (int i = 2; i >= 0; i--) {
+			vec2 aside_ = step_ * vec2(float(i == 1), float(i == 2));
+			coast_ = buoyancy_coast(sea_.position.xz + aside_, sea_.position.y - buoyancy_center.y + dot(open_slope_, aside_), spacing_);
+			rises_ = vec3(coast_.rise, rises_.xy);
+		}
+		float kept_ = min(coast_.gain, 1.0);
+		vec2 slope_ = (rises_.yz - rises_.x) / step_;
+		vec3 normal_ = vec3(-slope_.x, 1.0, -slope_.y) * mix(1.0, sea_.normal.y, kept_);
+		vec3 position_ = vec3(sea_.position.x, buoyancy_center.y + coast_.rise, sea_.position.z);
+		sea_ = BuoyancySea(position_, normal_, sea_.crests * kept_, sea_.crests_shown, coast_.gain, coast_.foam, coast_.depth);
+	}
+	return sea_;
+}
+
+// The world height of the whole surface at a place where the open sea would be at `open`.
+float buoyancy_height_from(vec3 open_, float spacing_) {
+	float rise_ = open_.y - buoyancy_center.y;
+	float limit_ = BUOYANCY_BOTTOMLESS;
+	if (buoyancy_has_coast()) {
+		BuoyancyCoast coast_ = buoyancy_coast(open_.xz, rise_, spacing_);
+		rise_ = coast_.rise;
+		limit_ = buoyancy_wave_limit(coast_.depth);
+	}
+	return buoyancy_center.y + clamp(rise_ + buoyancy_wake(open_.xz, spacing_).x, -limit_, limit_);
 }
 
 // The unit normal of a surface that has been tilted by another `slope` along x and z.
@@ -97,8 +142,8 @@ vec3 buoyancy_tilt(vec3 normal_, vec2 slope_) {
 
 // Where the water that rests at `rest` is now. Pass a `spacing` of 0 for every wave in full.
 vec3 buoyancy_position(vec2 rest_, float spacing_) {
-	vec3 position_ = buoyancy_sea(rest_, spacing_).position;
-	return position_ + vec3(0.0, buoyancy_wake(position_.xz, spacing_).x, 0.0);
+	vec3 open_ = buoyancy_open_sea(rest_, spacing_).position;
+	return vec3(open_.x, buoyancy_height_from(open_, spacing_), open_.z);
 }
 
 // xyz: the unit normal. w: how much the water is squeezed together, which peaks on crests and is 1
@@ -108,15 +153,17 @@ vec4 buoyancy_normal_and_crest(vec2 rest_, float spacing_) {
 	return vec4(buoyancy_tilt(sea_.normal, buoyancy_wake(sea_.position.xz, spacing_).yz), 1.0 - sea_.normal.y);
 }
 
-// The height of the surface above `point`, as BuoyancyWater.get_water_height gives it.
+// The height of the surface above `point`, as get_water_height gives it. Beyond the banks of a river
+// it is about BUOYANCY_NO_RIVER.
 float buoyancy_height(vec2 point_) {
 	vec2 rest_ = point_;
-	vec3 found_ = buoyancy_sea(rest_, 0.0).position;
+	vec3 found_ = buoyancy_open_sea(rest_, 0.0).position;
 	for (int i = 0; i < 32 && distance(found_.xz, point_) > 0.0002; i++) {
 		rest_ += point_ - found_.xz;
-		found_ = buoyancy_sea(rest_, 0.0).position;
+		found_ = buoyancy_open_sea(rest_, 0.0).position;
 	}
-	return found_.y + buoyancy_wake(point_, 0.0).x;
+	float height_ = buoyancy_height_from(vec3(point_.x, found_.y, point_.y), 0.0);
+	return buoyancy_river_nodes > 0 ? height_ - buoyancy_center.y + buoyancy_river_level(point_) : height_;
 }
 
 // Whether a point is inside a boat. In `fragment`, discard the water there.
@@ -164,4 +211,7 @@ vec3 buoyancy_surface_point(vec3 vertex_, vec3 camera_) {
 #ifdef BUOYANCY_SHADING
 #include "detail.gdshaderinc"
 #include "depths.gdshaderinc"
+#ifdef BUOYANCY_RIVER
+#include "flow.gdshaderinc"
+#endif
 #endif

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::drag::{Damping, DragPreset};
@@ -55,9 +55,9 @@ impl LiftModel {
         }
     }
 
-    pub(super) fn edge(&self) -> Edge {
+    pub(super) fn edge(&self, rotation: Mat3) -> Edge {
         match self {
-            Self::Hull(hull) => Edge::Around(hull.whole().center),
+            Self::Hull(hull) => Edge::Around(rotation * hull.whole().center),
             _ => Edge::Sharp,
         }
     }

@@ -184,7 +184,7 @@ impl Vessel {
     pub fn place_probes(&self, body: &Body, position: Vec3, work: &mut Workspace) {
         work.wind.velocity = Vec3::ZERO;
         let probes = &mut work.probes;
-        (probes.origin, probes.edge) = (position, self.lift.edge());
+        (probes.origin, probes.edge) = (position, self.lift.edge(body.rotation));
         probes.extent = Extent { rotation: body.rotation, ..self.extent };
         probes.offsets.clear();
         probes.offsets.extend(self.lift.points().iter().map(|&point| body.rotation * point));

@@ -36,7 +36,7 @@ pub use coast::{BREAKING_HEIGHT, Coast, PlacedSeabed, SURF_WAVES, Seabed, Seabed
 #[cfg(feature = "unstable")]
 pub use disturbances::{
     BodyId, Disturbances, DisturbedWater, FeltWater, MAX_RIPPLES, MAX_WAKES, OUTLINE_SIDES, Outline,
-    RECORD_TEXELS, Record, Ripple, RippleKind, WakeSource, Wash,
+    RECORD_TEXELS, Record, Ripple, RippleKind, WakeSource, Wash, deepest_of,
 };
 #[cfg(feature = "unstable")]
 pub use field::{Extent, Query, RiverFlow, Samples, WaterField};
@@ -50,7 +50,7 @@ pub use land::Land;
 pub use overlap::WaterLayers;
 pub use overlap::{Edge, sample_waters};
 #[cfg(feature = "unstable")]
-pub use river::{Channel, CourseError, CourseFault, River, RiverPoint, Station, manning_speed};
+pub use river::{Channel, CourseError, CourseFault, Join, River, RiverPoint, Station, manning_speed};
 pub use sea::{LocalWave, MAX_SEA_WAVES, Sea};
 pub use spike::SpikeFilter;
 #[cfg(feature = "unstable")]

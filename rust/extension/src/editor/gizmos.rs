@@ -9,13 +9,14 @@ use godot::prelude::*;
 
 use super::drawing::{arrow, ball, circle, creases, rectangle};
 use super::handles::Resizable;
-use super::{flooding_figures, rigging_figures, water_handles};
+use super::{flooding_figures, land_figures, rigging_figures, water_handles};
 use crate::engine::convert::ToEngine;
 use crate::engine::nodes;
 use crate::hull::RebuildPolicy;
 use crate::nodes::body::{BuoyantBody, RestPose};
 use crate::nodes::parts::{BoatCompartment, BoatLeak, BoatLine, BoatOar, BoatRudder, BoatSail, BoatThruster};
-use crate::nodes::water::BuoyancyWater;
+use crate::nodes::water::{BuoyancyRiver, BuoyancyShelter, BuoyancyWater};
+use crate::problems::Problems;
 
 const HULL: Color = Color::from_rgba(0.55, 1.0, 0.75, 0.35);
 const WATERLINE: Color = Color::from_rgb(1.0, 1.0, 1.0);
@@ -36,6 +37,8 @@ pub fn has_one(node: &Gd<Node3D>) -> bool {
     [
         "BuoyantBody",
         "BuoyancyWater",
+        "BuoyancyShelter",
+        "BuoyancyRiver",
         "BoatThruster",
         "BoatRudder",
         "BoatCompartment",
@@ -76,6 +79,8 @@ impl IEditorNode3DGizmoPlugin for BuoyancyGizmos {
             compartment @ BoatCompartment => flooding_figures::of_compartment(&compartment.bind()),
             leak @ BoatLeak => flooding_figures::of_leak(&leak.bind()),
             water @ BuoyancyWater => vec![(BUOYANCY, water_handles::outline(&water.bind()))],
+            shelter @ BuoyancyShelter => shelter_figures(&shelter.bind()),
+            river @ BuoyancyRiver => vec![(BUOYANCY, land_figures::of_river(&river.bind()))],
             _ => Vec::new(),
         };
         for (color, lines) in figures.iter().filter(|(_, lines)| !lines.is_empty()) {
@@ -182,6 +187,11 @@ fn body_figures(body: &mut BuoyantBody) -> Vec<(Color, PackedVector3Array)> {
         figures.push((WATERLINE, lines(body, line.into_iter())));
     }
     figures
+}
+
+fn shelter_figures(shelter: &BuoyancyShelter) -> Vec<(Color, PackedVector3Array)> {
+    let outlines = land_figures::of_shelter(&shelter.read(&mut Problems::default()));
+    [BUOYANCY, BUOYANCY.with_alpha(0.4)].into_iter().zip(outlines).collect()
 }
 
 fn thruster_figures(thruster: &BoatThruster) -> Vec<(Color, PackedVector3Array)> {

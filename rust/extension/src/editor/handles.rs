@@ -7,28 +7,34 @@ use godot::prelude::*;
 use super::{compartment_handles, water_handles};
 use crate::engine::convert::ToEngine;
 use crate::nodes::parts::BoatCompartment;
-use crate::nodes::water::BuoyancyWater;
+use crate::nodes::water::{BuoyancyShelter, BuoyancyWater};
 
 pub enum Resizable {
-    Water(Gd<BuoyancyWater>),
+    /// Or a shelter, whose handles work alike. With their places.
+    Water(Gd<Node3D>, PackedVector3Array),
     Compartment(Gd<BoatCompartment>),
 }
 
 impl Resizable {
     pub fn of(node: Gd<Node3D>) -> Option<Self> {
-        node.try_cast().map(Self::Water).or_else(|node| node.try_cast().map(Self::Compartment)).ok()
+        godot::classes::match_class! { node.clone(),
+            water @ BuoyancyWater => Some(Self::Water(node, water_handles::places(&water.bind()))),
+            shelter @ BuoyancyShelter => Some(Self::Water(node, water_handles::shelter_places(&shelter.bind()))),
+            compartment @ BoatCompartment => Some(Self::Compartment(compartment)),
+            _ => None,
+        }
     }
 
     pub fn places(&self) -> PackedVector3Array {
         match self {
-            Self::Water(water) => water_handles::places(&water.bind()),
+            Self::Water(_, places) => places.clone(),
             Self::Compartment(compartment) => compartment_handles::places(&compartment.bind()),
         }
     }
 
     pub fn name(&self, id: i32) -> &'static str {
         match self {
-            Self::Water(_) => water_handles::property(id),
+            Self::Water(water, _) => water_handles::property(water, id),
             Self::Compartment(_) => "size and position",
         }
     }
@@ -36,21 +42,21 @@ impl Resizable {
     /// What [`Self::release`] gets back.
     pub fn value(&self, id: i32) -> Variant {
         match self {
-            Self::Water(water) => water.get(water_handles::property(id)),
+            Self::Water(water, _) => water.get(self.name(id)),
             Self::Compartment(compartment) => compartment_handles::value(compartment),
         }
     }
 
     pub fn drag(self, id: i32, camera: &Camera3D, pointer: Vector2) {
         match self {
-            Self::Water(water) => water_handles::drag(water, id, camera, pointer),
+            Self::Water(water, _) => water_handles::drag(water, id, camera, pointer),
             Self::Compartment(compartment) => compartment_handles::drag(compartment, id, camera, pointer),
         }
     }
 
     pub fn release(self, id: i32, before: &Variant, cancel: bool) {
         match self {
-            Self::Water(water) => water_handles::release(water, id, before, cancel),
+            Self::Water(water, _) => water_handles::release(water, id, before, cancel),
             Self::Compartment(compartment) => compartment_handles::release(compartment, before, cancel),
         }
     }

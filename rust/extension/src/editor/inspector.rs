@@ -1,4 +1,4 @@
-//! Additions to the inspectors of a body, a compartment and a water.
+//! Additions to the inspectors of a body, a compartment and a water or a river.
 
 use godot::classes::text_server::AutowrapMode;
 use godot::classes::{CheckButton, EditorInspectorPlugin, IEditorInspectorPlugin, Label};
@@ -21,12 +21,12 @@ pub struct BuoyancyInspector {
 impl IEditorInspectorPlugin for BuoyancyInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
         object.is_some_and(|object| {
-            ["BuoyantBody", "BuoyancyWater", "BoatCompartment"].iter().any(|&class| object.is_class(class))
+            ["BuoyantBody", "BuoyancyWater", "BuoyancyRiver", "BoatCompartment"].iter().any(|&class| object.is_class(class))
         })
     }
 
     fn parse_category(&mut self, object: Option<Gd<Object>>, category: GString) {
-        if category == "BuoyancyWater" {
+        if category == "BuoyancyWater" || category == "BuoyancyRiver" {
             let switch = wave_preview(&self.base().callable("preview_waves"));
             self.base_mut().add_custom_control(&switch);
         } else if let Some(compartment) =
@@ -69,7 +69,7 @@ impl BuoyancyInspector {
 fn wave_preview(on_toggled: &Callable) -> Gd<CheckButton> {
     let mut switch = CheckButton::new_alloc();
     switch.set_text("Preview Waves");
-    switch.set_tooltip_text("Shows all waves moving in the editor. Nothing in the scene is changed.");
+    switch.set_tooltip_text("Shows all waves and rivers moving in the editor. Nothing in the scene is changed.");
     switch.set_pressed(World::get().is_some_and(|world| world.is_previewing_waves.get()));
     switch.connect("toggled", on_toggled);
     switch

@@ -8,6 +8,7 @@ mod flooding_figures;
 mod gizmos;
 mod handles;
 mod inspector;
+mod land_figures;
 mod make_boat;
 mod performance;
 mod plot;

@@ -1,5 +1,6 @@
-//! A water's bounds in the 3D view, and the handles that set them.
+//! A water's bounds in the 3D view, and the handles that set them or a shelter's.
 
+use buoyancy_core::water::Shelter;
 use glam::Vec3;
 use godot::classes::Camera3D;
 use godot::prelude::*;
@@ -8,7 +9,8 @@ use super::actions::Action;
 use super::drawing::cuboid;
 use super::handles::pulled_to;
 use crate::engine::convert::ToEngine;
-use crate::nodes::water::BuoyancyWater;
+use crate::nodes::water::{BuoyancyShelter, BuoyancyWater};
+use crate::problems::Problems;
 
 /// The way that each handle pulls.
 const DIRECTIONS: [Vec3; 5] = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y];
@@ -17,8 +19,12 @@ const ENDLESS_HANDLE: f32 = 5.0;
 /// Metres. A handle sets whole steps and at least one, since 0 would mean endless.
 const STEP: f32 = 0.05;
 
-pub fn property(id: i32) -> &'static str {
-    if id < 4 { "size" } else { "depth" }
+pub fn property(node: &Node3D, id: i32) -> &'static str {
+    match id {
+        ..4 => "size",
+        _ if is_shelter(node) => "falloff",
+        _ => "depth",
+    }
 }
 
 /// From the middle to the sides and the bottom; 0 where it is endless.
@@ -41,27 +47,43 @@ pub fn outline(water: &BuoyancyWater) -> PackedVector3Array {
     cuboid((Vec3::new(-x, -reach.y, -z), Vec3::new(x, 0.0, z))).map(ToEngine::engine).collect()
 }
 
-pub fn drag(mut water: Gd<BuoyancyWater>, id: i32, camera: &Camera3D, pointer: Vector2) {
-    let Some(&direction) = DIRECTIONS.get(id as usize) else { return };
-    let reach = (pulled_to(&water, Vec3::ZERO, direction, camera, pointer) / STEP).round().max(1.0) * STEP;
-    {
-        let mut water = water.bind_mut();
-        match id {
-            0 | 1 => water.size.x = 2.0 * reach,
-            2 | 3 => water.size.y = 2.0 * reach,
-            _ => water.depth = (f64::from(reach) * 100.0).round() / 100.0,
-        }
-    }
-    water.update_gizmos();
+/// Four at the sides of its size, and one at the edge of its falloff.
+pub fn shelter_places(shelter: &BuoyancyShelter) -> PackedVector3Array {
+    let Shelter { size, falloff, .. } = shelter.read(&mut Problems::default());
+    let sides = DIRECTIONS[..4].iter().map(|direction| 0.5 * direction * Vec3::new(size.x, 0.0, size.y));
+    sides.chain([Vec3::X * (0.5 * size.x + falloff)]).map(ToEngine::engine).collect()
 }
 
-pub fn release(mut water: Gd<BuoyancyWater>, id: i32, before: &Variant, cancel: bool) {
-    let dragged = water.get(property(id));
-    water.set(property(id), before);
+/// `node` is a water or a shelter.
+pub fn drag(mut node: Gd<Node3D>, id: i32, camera: &Camera3D, pointer: Vector2) {
+    let (property, size) = (property(&node, id), node.get("size").try_to::<Vector2>().unwrap_or_default());
+    let (start, direction) = match DIRECTIONS.get(id as usize) {
+        Some(_) if property == "falloff" => (Vec3::X * 0.5 * size.x, Vec3::X),
+        Some(&direction) => (Vec3::ZERO, direction),
+        None => return,
+    };
+    let reach = (pulled_to(&node, start, direction, camera, pointer) / STEP).round().max(1.0) * STEP;
+    let value = match id {
+        0 | 1 => Vector2::new(2.0 * reach, size.y).to_variant(),
+        2 | 3 => Vector2::new(size.x, 2.0 * reach).to_variant(),
+        _ => ((f64::from(reach) * 100.0).round() / 100.0).to_variant(),
+    };
+    node.set(property, &value);
+    node.update_gizmos();
+}
+
+pub fn release(mut node: Gd<Node3D>, id: i32, before: &Variant, cancel: bool) {
+    let property = property(&node, id);
+    let dragged = node.get(property);
+    node.set(property, before);
     if !cancel {
-        let mut action = Action::begin("Resize Water", &water);
-        action.set(&water, property(id), &dragged);
+        let mut action = Action::begin(if is_shelter(&node) { "Resize Shelter" } else { "Resize Water" }, &node);
+        action.set(&node, property, &dragged);
         action.commit();
     }
-    water.update_gizmos();
+    node.update_gizmos();
+}
+
+fn is_shelter(node: &Node3D) -> bool {
+    node.is_class("BuoyancyShelter")
 }

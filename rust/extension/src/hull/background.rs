@@ -41,7 +41,7 @@ mod threaded {
         ) -> T {
             let ((sender, receiver), is_dropped) = (mpsc::channel(), Arc::<AtomicBool>::default());
             let (copy, must_stop) = (work.clone(), Arc::clone(&is_dropped));
-            let handle = Builder::new().name("Buoyancy hull".into()).spawn(move || {
+            let handle = Builder::new().name("Buoyancy".into()).spawn(move || {
                 let mut work = pin!(copy());
                 while !must_stop.load(Ordering::Relaxed) {
                     if let Some(outcome) = slices::step(work.as_mut()) {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use buoyancy_core::hull::{Derived, HullError};
 use buoyancy_core::slices;
+use godot::prelude::*;
 
 use super::background::Background;
 use super::revisions::Revisions;
@@ -27,6 +28,11 @@ pub struct HullCache {
 }
 
 impl HullCache {
+    /// Differs from resource to resource, and after each edit.
+    pub fn revision_of<T: Inherits<Resource>>(&self, resource: &Gd<T>) -> (InstanceId, u64) {
+        self.revisions.of(resource)
+    }
+
     /// The same for sources that give the same hull.
     pub fn key_of(&self, source: &HullSource) -> u64 {
         slices::finish(source.key(&self.revisions))

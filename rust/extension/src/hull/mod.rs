@@ -1,6 +1,7 @@
 //! From a body's collision shapes or model to its hull, derived once however many bodies share it.
 //!
-//! Start with [`keeper`]. The [`HullQueue`] belongs to the main thread, and all else may run on any.
+//! Start with [`keeper`]. The [`HullQueue`] belongs to the main thread, and all else may run on any. [`terrain`] reads a
+//! seabed from collision shapes in the same way.
 
 mod background;
 mod cache;
@@ -14,6 +15,7 @@ mod shared;
 mod slot;
 mod source;
 pub mod surfaces;
+pub mod terrain;
 mod watch;
 
 pub use cache::HullCache;

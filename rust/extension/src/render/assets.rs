@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use buoyancy_core::water::appearance::textures;
 use godot::classes::image::Format;
-use godot::classes::{Image, ImageTexture, Mesh, Shader, ShaderMaterial};
+use godot::classes::{Image, ImageTexture, Material, Mesh, Shader, ShaderMaterial};
 use godot::prelude::*;
 
 use super::surface_mesh;
@@ -18,9 +18,12 @@ macro_rules! source {
 }
 
 /// Each comes before those that it includes.
-const INCLUDES: [(&str, &str); 4] = [
+const INCLUDES: [(&str, &str); 7] = [
     source!("waves.gdshaderinc"),
     source!("wakes.gdshaderinc"),
+    source!("coast.gdshaderinc"),
+    source!("river.gdshaderinc"),
+    source!("flow.gdshaderinc"),
     source!("detail.gdshaderinc"),
     source!("depths.gdshaderinc"),
 ];
@@ -31,6 +34,7 @@ type Slot = Cell<Option<InstanceId>>;
 #[derive(Default)]
 pub struct Assets {
     surface_shader: Slot,
+    river_shader: Slot,
     underside_shader: Slot,
     underwater_shader: Slot,
     spray_shader: Slot,
@@ -44,6 +48,10 @@ impl Assets {
     /// It is drawn before other transparent things, such as spray, which it would otherwise paint over.
     pub(super) fn surface_material(&self) -> Gd<ShaderMaterial> {
         material(&self.surface_shader, source!("water.gdshader").1, -1)
+    }
+
+    pub(super) fn river_material(&self) -> Gd<ShaderMaterial> {
+        material(&self.river_shader, &["#define BUOYANCY_RIVER\n", source!("water.gdshader").1].concat(), -1)
     }
 
     pub(super) fn underside_material(&self) -> Gd<ShaderMaterial> {
@@ -80,6 +88,12 @@ impl Assets {
     pub(super) fn patterns(&self) -> Gd<ImageTexture> {
         shared(&self.patterns, || tiling_texture(textures::patterns()))
     }
+}
+
+/// Whether the material is a shader's whose own code holds that text.
+pub(super) fn shader_has(material: &Gd<Material>, text: &str) -> bool {
+    let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|material| material.get_shader());
+    shader.is_some_and(|shader| shader.get_code().contains(text))
 }
 
 fn material(slot: &Slot, code: &str, priority: i32) -> Gd<ShaderMaterial> {

@@ -36,6 +36,11 @@ impl Instance {
             .instance_geometry_set_cast_shadows_setting(self.0, ShadowCastingSetting::ON);
     }
 
+    /// Among transparent things of its priority, it counts as that many metres nearer.
+    pub fn set_sorting_offset(&self, metres: f32) {
+        RenderingServer::singleton().instance_set_pivot_data(self.0, metres, true);
+    }
+
     pub fn set_visible(&self, visible: bool) {
         RenderingServer::singleton().instance_set_visible(self.0, visible);
     }

@@ -2,12 +2,13 @@
 
 use buoyancy_core::limits::Limit;
 use buoyancy_core::water::appearance::WindLook;
-use buoyancy_core::water::{Record, Water};
+use buoyancy_core::water::{Land, Record, Water};
 use glam::{Affine3A, DVec2, Mat3, Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 
 use super::dry_hulls::NearbyHulls;
 use super::surface_mesh::REACH;
+use crate::problems::Problems;
 
 pub const DEFAULT_COLOR: Color = Color::from_rgb(0.03, 0.24, 0.33);
 /// Metres of water that hide two thirds of what lies under them.
@@ -27,6 +28,14 @@ pub struct Style {
     pub underwater_view: bool,
 }
 
+impl Style {
+    /// From a node's settings, with no underwater view.
+    pub fn new(color: Color, clarity: f64, foam: f64, problems: &mut Problems) -> Self {
+        let (clarity, foam) = (problems.clamp(CLARITY, clarity) as f32, problems.clamp(FOAM, foam) as f32);
+        Self { color, clarity, foam, underwater_view: false }
+    }
+}
+
 impl Default for Style {
     fn default() -> Self {
         Self {
@@ -40,6 +49,7 @@ impl Default for Style {
 
 pub struct Look {
     pub water: Water,
+    pub land: Land,
     /// Its wakes and ripples, relative to its centre.
     pub records: Vec<Record>,
     /// Whether any of those moves the surface.
@@ -57,7 +67,7 @@ impl Look {
         a.has_bounds_of(b)
             && (a.time, a.sea_origin, &a.sea) == (b.time, b.sea_origin, &b.sea)
             && (self.style, self.wind, &self.hulls) == (other.style, other.wind, &other.hulls)
-            && self.records == other.records
+            && (&self.land, &self.records) == (&other.land, &other.records)
     }
 
     /// The middle of the mean surface, turned as its bounds are.
@@ -71,11 +81,11 @@ impl Look {
 
     /// Half the box around its surface. Endless water goes wherever the camera does.
     pub(super) fn half_size(&self) -> Vec3 {
-        let Water { size, sea, .. } = &self.water;
+        let size = &self.water.size;
         let sides = Vec2::select(size.cmpgt(Vec2::ZERO), *size, Vec2::splat(40.0 * REACH));
         let disturbances = if self.is_disturbed { DISTURBANCE_REACH } else { 0.0 };
         0.5 * sides.extend(2.0 * disturbances).xzy()
-            + sea.as_ref().map_or(0.0, |sea| sea.reach() as f32)
+            + self.land.wave_reach(&self.water)
             + 0.1
     }
 }

@@ -1,4 +1,4 @@
-//! Draws the water's surface, the view from below it, spray, lines, and the water in compartments.
+//! Draws the surface of waters and rivers, the view from below it, spray, lines, and the water in compartments.
 //!
 //! It talks to the rendering server directly. A child node or a material's parameters would end
 //! up in the user's scene file.
@@ -7,9 +7,12 @@ mod assets;
 mod cameras;
 mod dry_hulls;
 mod instance;
+mod land;
 mod line;
 mod look;
 mod pool;
+mod river;
+mod river_mesh;
 mod spray;
 mod surface;
 mod surface_mesh;
@@ -22,6 +25,7 @@ pub use dry_hulls::{DryHulls, NearbyHulls};
 pub use line::LineView;
 pub use look::{CLARITY, DEFAULT_COLOR, FOAM, Look, Style};
 pub use pool::PoolView;
+pub use river::RiverSurface;
 pub use spray::SprayView;
 pub use surface::Surface;
 pub use uniforms::Uniforms;

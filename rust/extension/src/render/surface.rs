@@ -4,7 +4,7 @@ use glam::Vec2;
 use godot::classes::{Material, Mesh, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
-use super::assets::Assets;
+use super::assets::{Assets, shader_has};
 use super::instance::Instance;
 use super::look::Look;
 use super::surface_mesh::{self, REACH};
@@ -58,8 +58,9 @@ impl Surface {
         let water = &look.water;
         let extent = Vec2::select(water.size.cmpgt(Vec2::ZERO), water.size, Vec2::splat(2.0 * REACH));
         self.has_had_wakes |= look.is_disturbed;
+        // Only a shader that places its vertices with the include's function can draw the rings.
         let use_rings = extent.max_element() > surface_mesh::largest_even_grid(self.has_had_wakes)
-            && custom.is_none_or(follows_camera);
+            && custom.is_none_or(|custom| shader_has(custom, "buoyancy_surface_point"));
         let (grid, visible) =
             ((!use_rings).then_some((extent, self.has_had_wakes)), node.is_visible_in_tree());
         let unchanged = self.shown.as_ref().is_some_and(|shown| {
@@ -92,11 +93,4 @@ impl Surface {
         }
         self.shown = Some(Shown { look, material, grid, visible });
     }
-}
-
-/// Only a shader that places its vertices with the include's function can draw the rings.
-fn follows_camera(material: &Gd<Material>) -> bool {
-    let shader =
-        material.clone().try_cast::<ShaderMaterial>().ok().and_then(|material| material.get_shader());
-    shader.is_some_and(|shader| shader.get_code().contains("buoyancy_surface_point"))
 }

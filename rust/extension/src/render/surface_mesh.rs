@@ -61,10 +61,17 @@ pub fn rings() -> Gd<Mesh> {
 }
 
 pub fn triangle_mesh(vertices: Vec<Vector3>, indices: Vec<i32>) -> Gd<Mesh> {
+    mesh_with([
+        (ArrayType::VERTEX, PackedVector3Array::from(vertices).to_variant()),
+        (ArrayType::INDEX, PackedInt32Array::from(indices).to_variant()),
+    ])
+}
+
+/// A mesh of triangles from those of Godot's arrays.
+pub fn mesh_with<const N: usize>(given: [(ArrayType, Variant); N]) -> Gd<Mesh> {
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    arrays.set(ArrayType::VERTEX.ord() as usize, &PackedVector3Array::from(vertices).to_variant());
-    arrays.set(ArrayType::INDEX.ord() as usize, &PackedInt32Array::from(indices).to_variant());
+    given.iter().for_each(|(kind, array)| arrays.set(kind.ord() as usize, array));
     let mut mesh = ArrayMesh::new_gd();
     mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
     mesh.upcast()

@@ -7,6 +7,7 @@ use godot::classes::{Image, ImageTexture, RenderingServer};
 use godot::prelude::*;
 
 use super::assets::Assets;
+use super::land::LandTexture;
 use super::look::Look;
 use crate::engine::convert::ToEngine;
 
@@ -20,8 +21,9 @@ const MIN_RECORDS: usize = 64;
 pub struct Uniforms {
     /// The fine waves and the patterns.
     tiles: Option<[Gd<ImageTexture>; 2]>,
-    /// The wakes and ripples, and what was last written to it.
+    /// The wakes, ripples and shelters, and what was last written to it.
     records: Option<(Gd<ImageTexture>, Vec<Record>)>,
+    land: LandTexture,
 }
 
 impl Uniforms {
@@ -39,9 +41,13 @@ impl Uniforms {
         set("buoyancy_fine_waves", fine_waves.get_rid().to_variant());
         set("buoyancy_patterns", patterns.get_rid().to_variant());
         set("buoyancy_record_count", (look.records.len() as i64).to_variant());
-        if !look.records.is_empty() {
-            set("buoyancy_records", self.upload(&look.records).to_variant());
+        let shelters = look.land.coast().into_iter().flat_map(|coast| coast.shelter_records(look.water.center));
+        let records: Vec<Record> = look.records.iter().copied().chain(shelters).collect();
+        set("buoyancy_shelter_count", ((records.len() - look.records.len()) as i64).to_variant());
+        if !records.is_empty() {
+            set("buoyancy_records", self.upload(&records).to_variant());
         }
+        self.land.feed(look, &mut set);
     }
 
     fn upload(&mut self, records: &[Record]) -> Rid {

@@ -43,7 +43,7 @@ impl Disturbance {
         Self { body, wake, ripple }
     }
 
-    /// Gives it to the water at `place`, if that is a `BuoyancyWater`. Bodies feel it from the next tick on.
+    /// Gives it to the water at `place`, if that is one of the addon's. Bodies feel it from the next tick on.
     pub fn apply(self, world: &World, tick: Tick, link: &WaterLink, place: Vec3, problems: &mut Problems) {
         if self.wake.is_none() && self.ripple.is_none() {
             return;
@@ -53,7 +53,7 @@ impl Disturbance {
             .and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
         let Some(mut water) = node.and_then(|node| node.try_dynify::<dyn WaterNode>().ok()) else { return };
         let (mut water, gravity) = (water.dyn_bind_mut(), world.wave_gravity());
-        let (disturbances, current) = water.disturbances();
+        let (disturbances, current) = water.disturbances(place);
         if let Some((ripple, kind)) = self.ripple {
             disturbances.add_ripple(ripple, kind, gravity);
         }

@@ -1,7 +1,7 @@
 //! Finds the ground beneath a line.
 
 use buoyancy_core::parts::line::Ground;
-use buoyancy_core::water::Water;
+use buoyancy_core::water::DisturbedWater;
 use glam::Vec3;
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, RigidBody3D};
 use godot::prelude::*;
@@ -18,7 +18,7 @@ const MAX_SKIPPED: usize = 8;
 const HEADROOM: f32 = 0.05;
 
 /// Whatever `body` could run aground on, or else the bottom of one of the `waters`, under a line of that `length`.
-pub fn find(body: &Gd<RigidBody3D>, ends: [Vec3; 2], length: f32, waters: &[Water]) -> Ground {
+pub fn find(body: &Gd<RigidBody3D>, ends: [Vec3; 2], length: f32, waters: &[DisturbedWater]) -> Ground {
     let space = body.get_world_3d().and_then(|world| world.get_direct_space_state());
     let Some(mut space) = space.filter(|_| (ends[0] + ends[1]).is_finite()) else { return Ground::default() };
     let mut ray = PhysicsRayQueryParameters3D::new_gd();
@@ -31,8 +31,7 @@ pub fn find(body: &Gd<RigidBody3D>, ends: [Vec3; 2], length: f32, waters: &[Wate
         ray.set_from(place.engine());
         ray.set_to(place.with_y(bottom).engine());
         first_fixed_hit(&mut space, &mut ray).or_else(|| {
-            let bounded = waters.iter().filter(|water| water.depth > 0.0 && water.reaches(place, 0.0));
-            bounded.map(|water| water.center.y - water.depth).reduce(f32::max)
+            waters.iter().filter_map(|water| water.bottom(place)).reduce(f32::max)
         })
     };
     Ground::new((0..STATIONS).map(height_at).collect())

@@ -12,6 +12,7 @@ mod ground;
 mod handle;
 mod hull_lift;
 mod interiors;
+mod land;
 mod line_end;
 mod lines;
 mod load;
@@ -46,6 +47,7 @@ pub use driver::Driver;
 pub use ground::find_in_editor as ground_in_editor;
 pub use hull_lift::{Guess, HullLift, USUAL_FULLNESS};
 pub use interiors::water_inside;
+pub use land::{Feature, LandRegistry};
 pub use lines::{AUTOMATIC_SLACK, LineSlot};
 pub use load::{Load, Standing};
 pub use parts::{Fitting, SharedPart};
@@ -127,6 +129,7 @@ pub fn can_read(node: &Node) -> bool {
 pub struct World {
     pub clock: Clock,
     pub waters: WaterRegistry,
+    pub land: LandRegistry,
     pub hull_queue: HullQueue,
     pub interiors: Interiors,
     pub dry_hulls: RefCell<DryHulls>,

@@ -13,7 +13,7 @@ use crate::problems::{Problems, excerpt};
 const MAX_HEIGHT: f32 = 1e7;
 const MAX_SPEED: f32 = 1e3;
 
-/// One of the three methods that a body can name.
+/// One of the methods that a body can name.
 #[derive(Clone, Copy)]
 struct Role {
     property: &'static str,
@@ -28,6 +28,10 @@ const HEIGHTS: Role = Role {
 };
 const VELOCITY: Role =
     Role { property: "water_velocity_method", signature: "take a Vector3 and return a finite Vector3" };
+const VELOCITIES: Role = Role {
+    property: "water_velocities_method",
+    signature: "take a PackedVector3Array and return an array of as many finite Vector3s",
+};
 
 impl Role {
     fn fail(self, name: &StringName, cause: &str, problems: &mut Problems) {
@@ -66,11 +70,12 @@ pub struct WaterMethods {
     pub height: StringName,
     pub heights: StringName,
     pub velocity: StringName,
+    pub velocities: StringName,
 }
 
 impl WaterMethods {
     pub fn any_is_named(&self) -> bool {
-        self.give_heights() || !self.velocity.is_empty()
+        self.give_heights() || !self.velocity.is_empty() || !self.velocities.is_empty()
     }
 
     pub fn give_heights(&self) -> bool {
@@ -79,7 +84,7 @@ impl WaterMethods {
 
     /// Whether `node` has every one that is named.
     pub fn exist_on(&self, node: &Gd<Node>, problems: &mut Problems) -> bool {
-        let roles = [(HEIGHT, &self.height), (HEIGHTS, &self.heights), (VELOCITY, &self.velocity)];
+        let roles = [(HEIGHT, &self.height), (HEIGHTS, &self.heights), (VELOCITY, &self.velocity), (VELOCITIES, &self.velocities)];
         let missing = roles.into_iter().find(|(_, name)| !name.is_empty() && !node.has_method(*name));
         if let Some((role, name)) = missing {
             role.fail(name, &format!("is not a method of \"{}\"", node.get_name()), problems);
@@ -114,11 +119,10 @@ impl HeightSource for ScriptedOcean<'_> {
     fn heights(&mut self, points: &[Vec3], heights: &mut Vec<f32>) -> Option<()> {
         let methods = self.methods;
         if !methods.heights.is_empty() {
-            let packed: PackedVector3Array = points.iter().map(|point| point.engine()).collect();
             let parse = |value: &Variant| {
                 numbers(value).filter(|all| all.len() == points.len() && all.iter().all(is_height))
             };
-            heights.extend(self.ask(HEIGHTS, &methods.heights, packed.to_variant(), parse)?);
+            heights.extend(self.ask(HEIGHTS, &methods.heights, packed(points), parse)?);
         } else if !methods.height.is_empty() {
             for point in points {
                 let parse = |value: &Variant| number(value).filter(is_height);
@@ -131,16 +135,35 @@ impl HeightSource for ScriptedOcean<'_> {
     }
 
     fn velocities(&mut self, points: &[Vec3], velocities: &mut Vec<Vec3>) -> Option<()> {
-        let name = &self.methods.velocity;
-        if !name.is_empty() {
+        let methods = self.methods;
+        if !methods.velocities.is_empty() {
+            let parse = |value: &Variant| {
+                vectors(value).filter(|all| all.len() == points.len() && all.iter().all(is_velocity))
+            };
+            let all = self.ask(VELOCITIES, &methods.velocities, packed(points), parse)?;
+            velocities.extend(all.into_iter().map(ToGlam::glam));
+        } else if !methods.velocity.is_empty() {
             for point in points {
-                let parse = |value: &Variant| {
-                    value.try_to::<Vector3>().ok().filter(|velocity| velocity.length() <= MAX_SPEED)
-                };
-                velocities.push(self.ask(VELOCITY, name, point.engine().to_variant(), parse)?.glam());
+                let parse = |value: &Variant| value.try_to::<Vector3>().ok().filter(is_velocity);
+                velocities.push(self.ask(VELOCITY, &methods.velocity, point.engine().to_variant(), parse)?.glam());
             }
         }
         Some(())
+    }
+}
+
+fn packed(points: &[Vec3]) -> Variant {
+    points.iter().map(|point| point.engine()).collect::<PackedVector3Array>().to_variant()
+}
+
+fn is_velocity(velocity: &Vector3) -> bool {
+    velocity.length() <= MAX_SPEED
+}
+
+fn vectors(value: &Variant) -> Option<Vec<Vector3>> {
+    match value.try_to::<PackedVector3Array>() {
+        Ok(vectors) => Some(vectors.to_vec()),
+        Err(_) => value.try_to::<AnyArray>().ok()?.iter_shared().map(|item| item.try_to().ok()).collect(),
     }
 }
 

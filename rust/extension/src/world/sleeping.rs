@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use buoyancy_core::water::Water;
+use buoyancy_core::water::{Land, Water};
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
@@ -33,8 +33,8 @@ pub(super) struct SleepingSet {
     sleepers: [BTreeMap<InstanceId, Sleeper>; REFRESH_TICKS as usize],
     /// The waters that sleepers have chosen by path.
     named_waters: BTreeSet<InstanceId>,
-    /// All waters as they were last seen, each with whether it had any wind.
-    seen: Vec<(Water, bool)>,
+    /// All waters as they were last seen, each with its land and whether it had any wind.
+    seen: Vec<(Water, (Land, bool))>,
     listener: Option<Gd<BuoyancyInternalListener>>,
 }
 
@@ -117,14 +117,14 @@ impl SleepingSet {
         let mut snapshot = world.waters.at(tick);
         let in_group = snapshot.entries.iter().filter(|entry| entry.world.is_some());
         let look =
-            |entry: &Entry| (entry.state.water.clone(), entry.wind.is_some_and(|wind| !wind.is_calm()));
+            |Entry { state, wind, .. }: &Entry| (state.water.clone(), (state.land.clone(), wind.is_some_and(|wind| !wind.is_calm())));
         let mut now: Vec<_> = in_group.map(look).collect();
         now.extend(self.named_waters.iter().filter_map(|&node| snapshot.entry_of(node, &mut 0).map(look)));
         // Higher waves may reach a sleeper that lies above them.
         let traits =
-            |water: &Water| (water.density, water.is_still(), water.sea.as_ref().map(|sea| sea.reach()));
-        let same = |(a, b): (&(Water, bool), &(Water, bool))| {
-            a.0.has_bounds_of(&b.0) && (traits(&a.0), a.1) == (traits(&b.0), b.1)
+            |water: &Water| (water.density, water.current == Vec3::ZERO, water.sea.as_ref().map(|sea| sea.reach()));
+        let same = |(a, b): (&(Water, _), &(Water, _))| {
+            a.0.has_bounds_of(&b.0) && (traits(&a.0), &a.1) == (traits(&b.0), &b.1)
         };
         let has_changed = now.len() != self.seen.len() || !now.iter().zip(&self.seen).all(same);
         self.seen = now;

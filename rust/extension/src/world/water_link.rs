@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use buoyancy_core::WaterSample;
 use buoyancy_core::water::{
-    BodyId, Edge, HeightField, HeightHistory, Query, Samples, Water, WaterField, Waters, sample_waters,
+    BodyId, DisturbedWater, HeightField, HeightHistory, Query, Samples, WaterField, Waters, deepest_of,
 };
 use glam::Vec3;
 use godot::prelude::*;
@@ -69,10 +68,10 @@ impl WaterChoice {
         let place = if owner.is_inside_tree() { owner.get_global_position().glam() } else { Vec3::ZERO };
         let nodes = nodes.iter_shared().filter_map(|node| node.try_cast::<Node3D>().ok());
         let waters = nodes.filter(|node| node.is_inside_tree()).filter_map(|node| waters::read(&node));
-        let distance = |water: &Water| (!water.reaches(place, 0.0), (water.center.y - place.y).abs());
+        let distance = |water: &DisturbedWater| (!water.reaches(place, 0.0), (water.level(place) - place.y).abs());
         let nearest =
             waters.min_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(Ordering::Equal))?;
-        Some(StillWater { level: nearest.center.y, density: nearest.density })
+        Some(StillWater { level: nearest.level(place), density: nearest.water.density })
     }
 
     /// The node of the water that the deepest of those `offsets` from `origin` is in. No method is called.
@@ -86,9 +85,7 @@ impl WaterChoice {
             .filter(|node| node.get_world_3d() == owner.get_world_3d())
             .filter_map(|node| Some((waters::read(&node)?, node)))
             .unzip();
-        let mut samples = vec![WaterSample::DRY; offsets.len()];
-        let deepest = sample_waters(waters.iter(), Edge::Sharp, origin, offsets, &mut samples)?;
-        Some(nodes[waters.iter().position(|water| std::ptr::eq(water, deepest))?].clone().upcast())
+        Some(nodes[deepest_of(&waters, origin, offsets)?].clone().upcast())
     }
 
     fn resolve(&self, owner: &Gd<Node>, problems: &mut Problems) -> Option<Gd<Node>> {
@@ -248,9 +245,9 @@ impl WaterLink {
         let Source::Group(nearby) = &self.source else { return self.node() };
         let snapshot = registry.at(tick);
         let entries = nearby.indices.iter().filter_map(|&index| snapshot.entries.get(index));
-        let gap = |entry: &&Entry| (entry.state.water.center.y - place.y).abs();
-        let under = entries.filter(|entry| entry.state.water.reaches(place, 0.0));
-        Some(under.min_by(|a, b| gap(a).total_cmp(&gap(b)))?.node)
+        let gap = |entry: &&Entry| (entry.state.level(place) - place.y).abs();
+        let under = entries.filter(|entry| entry.state.reaches(place, 0.0));
+        Some(under.min_by(|a, b| gap(a).total_cmp(&gap(b)).then_with(|| a.state.precedence(&b.state)))?.node)
     }
 
     /// Whether it follows its water without being refreshed.
@@ -302,7 +299,7 @@ impl WaterLink {
             Source::Node(node, hint) => registry
                 .at(tick)
                 .of_node(*node, hint)
-                .is_some_and(|state| state.water.is_still() && !state.disturbances.reach(center, radius)),
+                .is_some_and(|state| Waters(std::iter::once(state.felt_by(self.owner))).is_still_within(center, radius)),
             Source::Group(nearby) => {
                 nearby.waters(&registry.at(tick), self.owner, center, radius).is_still_within(center, radius)
             }
@@ -326,7 +323,7 @@ impl Nearby {
             let near = snapshot.entries.iter().enumerate().filter(|(_, entry)| {
                 entry.world == self.world
                     && self.layers.is_none_or(|layers| layers & entry.float_mask != 0)
-                    && entry.state.water.reaches(center, self.radius)
+                    && entry.state.reaches(center, self.radius)
             });
             self.indices.clear();
             self.indices.extend(near.map(|(index, _)| index));

@@ -10,6 +10,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::tick::Tick;
+use crate::render::Style;
 
 /// Any Node3D in this group is water to bodies that have no path set.
 pub const WATER_GROUP: &str = "buoyancy_water";
@@ -19,17 +20,20 @@ const NO_WATER_DELAY: f64 = 2.0;
 
 /// A class that is a water. Any other Node3D counts as a flat one at its own height.
 pub trait WaterNode {
-    /// The water as of this tick.
-    fn state(&mut self) -> DisturbedWater;
+    /// The water as of this tick, or `None` if it has no shape yet.
+    fn state(&mut self) -> Option<DisturbedWater>;
 
-    /// Its wakes and ripples as of this tick, to add to, and the current that carries them.
-    fn disturbances(&mut self) -> (&mut Disturbances, Vec3);
+    /// Its wakes and ripples as of this tick, to add to at `place`, and the current that carries them all.
+    fn disturbances(&mut self, place: Vec3) -> (&mut Disturbances, Vec3);
 
     /// The physics layers whose plain bodies float on it.
     fn float_mask(&mut self) -> u32;
 
-    /// Its wind, with the gusts of the moment that [`Self::state`] was last for.
-    fn wind(&mut self) -> Wind;
+    /// Its wind, with the gusts of the moment that [`Self::state`] was last for. A river has none of its own.
+    fn wind(&mut self) -> Option<Wind>;
+
+    /// How it is drawn.
+    fn style(&mut self) -> Style;
 }
 
 #[derive(Default)]
@@ -49,11 +53,11 @@ impl WaterRegistry {
     }
 
     /// Those of the group that have a bottom, in the world of `node`.
-    pub fn with_bottoms(&self, tick: Tick, node: &Node3D) -> Vec<Water> {
+    pub fn with_bottoms(&self, tick: Tick, node: &Node3D) -> Vec<DisturbedWater> {
         let (snapshot, world) = (self.at(tick), node.get_world_3d().map(|world| world.instance_id()));
         let waters =
-            snapshot.entries.iter().filter(|entry| entry.world == world).map(|entry| &entry.state.water);
-        waters.filter(|water| water.depth > 0.0).cloned().collect()
+            snapshot.entries.iter().filter(|entry| entry.world == world).map(|entry| &entry.state);
+        waters.filter(|state| state.water.depth > 0.0 || state.land.river().is_some()).cloned().collect()
     }
 
     /// Makes the next query read the nodes again, for a change that must count within this tick.
@@ -73,7 +77,7 @@ pub struct Entry {
     pub world: Option<InstanceId>,
     pub state: DisturbedWater,
     pub float_mask: u32,
-    /// `None` for a plain node.
+    /// `None` for a plain node or a river.
     pub wind: Option<Wind>,
 }
 
@@ -138,7 +142,7 @@ impl Snapshot {
 
         let same = |(entry, old): (&Entry, &Entry)| {
             (entry.world, entry.float_mask) == (old.world, old.float_mask)
-                && entry.state.water.has_bounds_of(&old.state.water)
+                && entry.state.has_bounds_of(&old.state)
         };
         if self.entries.len() != self.laid_out.len() || !self.entries.iter().zip(&self.laid_out).all(same) {
             self.laid_out.clone_from(&self.entries);
@@ -164,8 +168,8 @@ impl Snapshot {
 }
 
 /// A node's water, without the node's own motion.
-pub fn read(node: &Gd<Node3D>) -> Option<Water> {
-    Some(read_entry(node)?.state.water)
+pub fn read(node: &Gd<Node3D>) -> Option<DisturbedWater> {
+    Some(read_entry(node)?.state)
 }
 
 fn read_entry(node: &Gd<Node3D>) -> Option<Entry> {
@@ -175,7 +179,7 @@ fn read_entry(node: &Gd<Node3D>) -> Option<Entry> {
     let (state, float_mask, wind) = match node.clone().try_dynify::<dyn WaterNode>() {
         Ok(mut water) => {
             let mut water = water.dyn_bind_mut();
-            (water.state(), water.float_mask(), Some(water.wind()))
+            (water.state()?, water.float_mask(), water.wind())
         }
         Err(plain) => (Water::flat(plain.get_global_position().y).into(), 0, None),
     };

@@ -152,7 +152,7 @@ pub fn expected_wind(body: &Gd<Node>, choice: &WaterChoice) -> Option<Wind> {
     if waters.is_empty() {
         waters.extend(body.get_tree().get_nodes_in_group(WATER_GROUP).iter_shared().filter(has_wind));
     }
-    let wind_of = |node: Gd<Node>| Some(node.try_dynify::<dyn WaterNode>().ok()?.dyn_bind_mut().wind());
+    let wind_of = |node: Gd<Node>| node.try_dynify::<dyn WaterNode>().ok()?.dyn_bind_mut().wind();
     let winds: Vec<_> = waters.into_iter().map(wind_of).collect::<Option<_>>()?;
     let strongest = winds.into_iter().max_by(|a, b| a.gust_speed().total_cmp(&b.gust_speed()));
     strongest.or_else(|| (!is_prefab(body)).then(Wind::default))

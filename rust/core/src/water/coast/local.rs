@@ -105,7 +105,7 @@ impl<'a> LocalCoast<'a> {
         };
         let bottom = seabed.at((self.origin - origin).xz() + offset);
         let depth = (self.water.center.y - origin.y - bottom.height).max(0.0);
-        let limit = (0.5 * BREAKING_HEIGHT * depth).max(f32::MIN_POSITIVE);
+        let limit = 0.5 * BREAKING_HEIGHT * depth;
         let Some((swell, waves)) = self.surf.as_ref().filter(|_| depth > MIN_DEPTH) else {
             return Effect { limit, ..Effect::default() };
         };
@@ -138,6 +138,10 @@ impl<'a> LocalCoast<'a> {
     }
 }
 
+/// Lowers the surface over a sample.
 fn lower(sample: &mut WaterSample, metres: f32) {
-    (sample.depth, sample.head) = (sample.depth - metres, sample.head - metres);
+    // The waves' pressure fades with the depth under the surface, which is now less.
+    let depth = sample.depth - metres;
+    let share = if sample.depth > 0.0 { (depth / sample.depth).clamp(0.0, 1.0) } else { 1.0 };
+    (sample.depth, sample.head) = (depth, depth + (sample.head - sample.depth) * share);
 }

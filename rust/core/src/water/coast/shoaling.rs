@@ -38,6 +38,6 @@ pub(super) fn shoal(relative_depth: f32) -> Shoaled {
 /// What is left of a `height` that must stay under `limit`, as a share of it. It is within 2% of 1 up to four
 /// fifths of the limit, and has no corner.
 pub(super) fn share_within(height: f32, limit: f32) -> f32 {
-    let ratio = (height / limit).abs().min(1e4);
+    let ratio = (height / limit.max(1e-9)).abs().min(1e4);
     (1.0 + ratio.powi(8)).sqrt().sqrt().sqrt().recip()
 }

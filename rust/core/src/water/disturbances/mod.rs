@@ -35,7 +35,7 @@ pub use ripple::{Ripple, RippleKind};
 use sums::{Points, Sums};
 use track::Track;
 pub use track::{OUTLINE_SIDES, Outline, WakeSource, Wash};
-pub use water::{DisturbedWater, FeltWater};
+pub use water::{DisturbedWater, FeltWater, deepest_of};
 
 use super::lanes::LANES;
 use crate::WaterSample;

@@ -1,10 +1,12 @@
 //! A water together with its land, its wakes and its ripples, as queries and bodies see it.
 
+use std::cmp::Ordering;
+
 use glam::{Vec2, Vec3};
 
 use super::{BodyId, Disturbances, Ripple, RippleKind};
 use crate::WaterSample;
-use crate::water::{Land, Water, WaterLayers};
+use crate::water::{Land, Water, WaterLayers, overlap};
 
 /// Metres between the heights from which the slope of a water near land is worked out.
 const SLOPE_STEP: f32 = 0.05;
@@ -39,6 +41,12 @@ impl DisturbedWater {
     /// Whether it covers the same space as `other`, waves aside.
     pub fn has_bounds_of(&self, other: &Self) -> bool {
         self.water.has_bounds_of(&other.water) && (self.land.river().or(other.land.river()).is_none() || self.land == other.land)
+    }
+
+    /// Of two waters at one level, the first is the one that a body is in: a river, or else the smaller.
+    pub fn precedence(&self, other: &Self) -> Ordering {
+        let is_level = |water: &Self| water.land.river().is_none();
+        is_level(self).cmp(&is_level(other)).then_with(|| overlap::precedence(&self.water, &other.water))
     }
 
     /// The world height of the surface at `point` if it had no waves, whatever the bounds.
@@ -118,6 +126,15 @@ impl DisturbedWater {
     pub fn felt_by(&self, body: BodyId) -> FeltWater<'_> {
         FeltWater { water: self, body: Some(body) }
     }
+}
+
+/// The index of the water that holds the deepest of the points at `offsets` from `origin`, if any is in or above one.
+pub fn deepest_of(waters: &[DisturbedWater], origin: Vec3, offsets: &[Vec3]) -> Option<usize> {
+    let depths = waters.iter().enumerate().flat_map(|(index, water)| {
+        let points = offsets.iter().map(move |offset| origin + offset).filter(|&point| water.reaches(point, 0.0));
+        points.map(move |point| (index, water.height(point) as f32 - point.y))
+    });
+    Some(depths.min_by(|a, b| b.1.total_cmp(&a.1).then_with(|| waters[a.0].precedence(&waters[b.0])))?.0)
 }
 
 /// A [`DisturbedWater`] without one body's own fresh waves.

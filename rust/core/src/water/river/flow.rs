@@ -9,7 +9,6 @@ use crate::ramp::ramp;
 /// The middle of the surface runs this many times as fast as the whole river does on average.
 const MIDDLE_OVER_MEAN: f32 = 1.15;
 /// The share of the middle's speed that is lost at the banks, along a parabola. It makes that mean come out.
-/// `river.gdshaderinc` repeats it.
 pub(super) const BANK_SLOWING: f32 = 3.0 * (1.0 - 1.0 / MIDDLE_OVER_MEAN);
 /// Manning's formula is for gentle slopes. Steeper water tumbles, and gets no faster.
 const MAX_SLOPE: f32 = 0.1;

@@ -58,8 +58,8 @@ pub(in crate::water) fn sample_with_rivers<'a, L: WaterLayers<'a>>(
         }
     }
     let center = match edge {
-        Edge::Around(center) if offsets.len() > 1 => extent.rotation * center,
-        _ => extent.rotation * extent.low.midpoint(extent.high),
+        Edge::Around(center) => center,
+        Edge::Sharp => extent.rotation * extent.low.midpoint(extent.high),
     };
 
     // A sea may lie far under a whole valley, and its waves are costly.

@@ -15,6 +15,7 @@
 
 mod course;
 mod flow;
+mod join;
 mod junction;
 mod piece;
 
@@ -27,6 +28,7 @@ use smallvec::SmallVec;
 
 pub use course::{CourseError, CourseFault, Station};
 pub use flow::manning_speed;
+pub use join::Join;
 pub(super) use junction::sample_with_rivers;
 use piece::Piece;
 pub use piece::RiverPoint;

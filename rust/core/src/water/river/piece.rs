@@ -6,6 +6,7 @@ use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
 use super::Station;
 use super::flow::BANK_SLOWING;
+use crate::calibration::BANK_INFLOW;
 use crate::ramp::ramp;
 use crate::water::SEAM;
 use crate::water::circle_tree::Circle;
@@ -53,6 +54,11 @@ impl Station {
     /// The point of the surface at `side`, from -1 on the left bank to 1 on the right.
     pub fn bank(&self, side: f32) -> Vec3 {
         self.center + (self.ahead.perp() * side * self.half_width).extend(0.0).xzy()
+    }
+
+    /// m/s there.
+    pub fn speed_at(&self, side: f32) -> f32 {
+        self.speed * (1.0 - BANK_SLOWING * side * side)
     }
 
     /// Metres by which `point` is downstream of it.
@@ -113,9 +119,10 @@ impl RiverPoint {
         let aside = ahead.perp_dot((point - center).xz());
         let side = (aside / half_width).clamp(-1.0, 1.0);
 
-        // The water keeps its share of the width, so it spreads as the banks do.
-        let direction = (ahead + ahead.perp() * side * mix(|at| at.widening)).normalize();
-        let flow = direction * mix(|at| at.speed) * (1.0 - BANK_SLOWING * side * side);
+        // The water keeps its share of the width, so it spreads as the banks do. Near them it also draws in.
+        let outward = mix(|at| at.widening) - BANK_INFLOW * ramp(side.abs(), 0.3..0.8) / side.abs().max(0.3);
+        let direction = (ahead + ahead.perp() * side * outward).normalize();
+        let flow = direction * a.speed_at(side).lerp(b.speed_at(side), share);
         let slope = ahead * mix(|at| at.slope);
 
         let (outside, under) = ((aside.abs() - half_width).max(0.0), (center.y - depth - point.y).max(0.0));

@@ -135,6 +135,12 @@ pub struct BuoyantBody {
     #[var(set)]
     water_velocity_method: StringName,
 
+    /// A faster form of [member water_velocity_method], used in its place: it takes a
+    /// PackedVector3Array and returns an array with one velocity for each position.
+    #[export]
+    #[var(set)]
+    water_velocities_method: StringName,
+
     /// Takes the place of the four drag values, and adds drag along the body's own axes. Quick Load
     /// offers crate, buoy, raft, boat and ship.
     #[export_group(name = "Drag")]
@@ -225,7 +231,7 @@ impl IRigidBody3D for BuoyantBody {
             "floaters" | "rest_depth" | "max_depth" => !self.uses_hull(),
             "floating_power" => !self.uses_hull() && self.rest_depth <= 0.0,
             "relative_density" => self.uses_hull() || self.relative_density != 0.0,
-            "water_height_method" | "water_heights_method" | "water_velocity_method" => {
+            "water_height_method" | "water_heights_method" | "water_velocity_method" | "water_velocities_method" => {
                 !self.water_height_node.is_empty() || self.water_choice().methods.any_is_named()
             }
             "underwater_drag" | "underwater_angular_drag" => self.drag_preset.is_none() && !self.uses_hull(),
@@ -377,6 +383,11 @@ impl BuoyantBody {
     }
 
     #[func]
+    fn set_water_velocities_method(&mut self, name: StringName) {
+        self.edit(|body| body.water_velocities_method = name);
+    }
+
+    #[func]
     fn set_drag_preset(&mut self, preset: Option<Gd<BuoyancyDragPreset>>) {
         self.edit_drag(|body| body.drag_preset = preset);
         self.show_other_fields(true);
@@ -415,6 +426,7 @@ impl BuoyantBody {
             height: self.water_height_method.clone(),
             heights: self.water_heights_method.clone(),
             velocity: self.water_velocity_method.clone(),
+            velocities: self.water_velocities_method.clone(),
         };
         WaterChoice { path: self.water_height_node.clone(), methods }
     }

@@ -8,10 +8,9 @@ use godot::prelude::*;
 
 use super::mount::{Mount, PartNode};
 use crate::engine::settings::{in_editor, shown_ticks};
-use crate::nodes::water::BuoyancyWater;
 use crate::problems::Problems;
 use crate::render::SprayView;
-use crate::world::{WATER_GROUP, World};
+use crate::world::{WATER_GROUP, WaterNode, World};
 
 /// Makes a boat leave a wake, a trail of foam and spray.
 ///
@@ -153,9 +152,9 @@ impl PartNode for BoatWake {
         }
         let nodes = body.get_tree().get_nodes_in_group(WATER_GROUP);
         let waters: Vec<_> =
-            nodes.iter_shared().filter_map(|node| node.try_cast::<BuoyancyWater>().ok()).collect();
+            nodes.iter_shared().filter_map(|node| node.try_dynify::<dyn WaterNode>().ok()).collect();
         let floats_it =
-            |water: &Gd<BuoyancyWater>| water.bind().float_mask as u32 & body.get_collision_layer() != 0;
+            |water: &DynGd<Node, dyn WaterNode>| water.clone().dyn_bind_mut().float_mask() & body.get_collision_layer() != 0;
         if !body.is_class("BuoyantBody") && !waters.iter().any(floats_it) {
             let text = "Its body does not float, so it has no waterline to make a wake from. Make the body a \
                         BuoyantBody, or tick its layer in the water's float_mask.";
@@ -163,12 +162,12 @@ impl PartNode for BoatWake {
         }
         let chosen = body.get("water_height_node").try_to::<NodePath>().ok().filter(|path| !path.is_empty());
         let is_other_water = match chosen {
-            Some(path) => body.get_node_or_null(&path).is_some_and(|node| !node.is_class("BuoyancyWater")),
+            Some(path) => body.get_node_or_null(&path).is_some_and(|node| node.try_dynify::<dyn WaterNode>().is_err()),
             None => waters.is_empty() && !nodes.is_empty(),
         };
         if is_other_water && (maker.wave_scale > 0.0 || maker.foam > 0.0) {
-            let text = "The body's water is not a BuoyancyWater, so there will be spray, but no waves or foam. Use \
-                        a BuoyancyWater, or set wave_scale and foam to 0.";
+            let text = "The body's water is not a BuoyancyWater or a BuoyancyRiver, so there will be spray, but no waves or foam. Use \
+                        one of those, or set wave_scale and foam to 0.";
             problems.warn("other water", text);
         }
         if body.find_children_ex("*").type_("BoatWake").owned(false).done().len() > 1 {

@@ -1,16 +1,18 @@
 //! What a water does in each frame: it draws itself, and watches for cameras that go under.
 
 use buoyancy_core::water::DisturbedWater;
+use buoyancy_core::water::appearance::WindLook;
 use godot::classes::Camera3D;
 use godot::prelude::*;
 
 use super::BuoyancyWater;
+use super::clock::WaveClock;
 use crate::engine::calls::defer;
 use crate::engine::convert::ToGlam;
 use crate::engine::settings::{in_editor, shown_ticks};
 use crate::problems::Problems;
 use crate::render::{self, Look, NearbyHulls, Style, Surface, Uniforms};
-use crate::world::{WaterNode, World};
+use crate::world::World;
 
 /// Metres by which a camera must be past the surface, so that one which floats on it gives no flood of
 /// signals.
@@ -33,34 +35,14 @@ impl Drawing {
 }
 
 impl BuoyancyWater {
-    /// The water between two ticks.
     pub(super) fn look(&mut self) -> Look {
-        let (DisturbedWater { mut water, disturbances }, node) = (self.state(), self.base());
-        let ahead = shown_ticks(&node) * self.clock.step;
-        water.time += ahead + self.drawing.preview;
-        let drift = self.clock.drift_at(ahead + self.drawing.preview, water.current);
-        let records = disturbances.shifted(ahead, water.current).records(water.center);
-        let hulls = World::get()
-            .map_or_else(NearbyHulls::default, |world| world.dry_hulls.borrow_mut().on(&node, &water));
+        let (state, style) = (self.current_state(), self.read_style(&mut Problems::default()));
         let wind = self.sea.as_ref().map(|shared| shared.wind_look()).unwrap_or_default();
-        Look {
-            water,
-            records,
-            is_disturbed: disturbances.moves_water(),
-            wind,
-            drift,
-            style: self.style(&mut Problems::default()),
-            hulls,
-        }
+        look_of(&self.base(), state, &self.clock, self.drawing.preview, wind, style)
     }
 
-    pub fn style(&self, problems: &mut Problems) -> Style {
-        Style {
-            color: self.color,
-            clarity: problems.clamp(render::CLARITY, self.clarity) as f32,
-            foam: problems.clamp(render::FOAM, self.foam) as f32,
-            underwater_view: self.underwater_view,
-        }
+    pub(super) fn read_style(&self, problems: &mut Problems) -> Style {
+        Style { underwater_view: self.underwater_view, ..Style::new(self.color, self.clarity, self.foam, problems) }
     }
 
     pub(super) fn process_frame(&mut self, world: &World) {
@@ -73,6 +55,7 @@ impl BuoyancyWater {
             self.drawing.preview =
                 if world.is_previewing_waves.get() { self.drawing.preview + delta } else { 0.0 };
             if self.warning_watch.is_due(delta) {
+                self.watch_seabed();
                 self.warning_watch.show(self.setup_problems().texts(), node.clone().upcast());
                 self.warning_watch.redraw_for([self.size.x.into(), self.size.y.into(), self.depth], node);
             }
@@ -101,7 +84,7 @@ impl BuoyancyWater {
 
     /// A camera that is no longer current, or no longer watched, counts as having come up.
     fn watch_cameras(&mut self, world: &World) {
-        let (water, node) = (self.state(), self.to_gd().upcast::<Node3D>());
+        let (water, node) = (self.current_state(), self.to_gd().upcast::<Node3D>());
         let before = std::mem::take(&mut self.drawing.submerged_cameras);
         let is_under = |camera: &Gd<Camera3D>| {
             let eye = camera.get_camera_transform().origin.glam();
@@ -120,6 +103,23 @@ impl BuoyancyWater {
         }
         self.drawing.submerged_cameras = now;
     }
+}
+
+/// The water of `node` between two ticks, and `preview` seconds on.
+pub(super) fn look_of(
+    node: &Node3D,
+    DisturbedWater { mut water, land, disturbances }: DisturbedWater,
+    clock: &WaveClock,
+    preview: f64,
+    wind: WindLook,
+    style: Style,
+) -> Look {
+    let ahead = shown_ticks(node) * clock.step;
+    water.time += ahead + preview;
+    let drift = clock.drift_at(ahead + preview, water.current);
+    let records = disturbances.shifted(ahead, water.current).records(water.center);
+    let hulls = World::get().map_or_else(NearbyHulls::default, |world| world.dry_hulls.borrow_mut().on(node, &water));
+    Look { water, land, records, is_disturbed: disturbances.moves_water(), wind, drift, style, hulls }
 }
 
 /// The camera may have been freed.

@@ -1,38 +1,48 @@
-//! The `BuoyancyWater` class.
+//! The `BuoyancyWater` class, and beside it the other classes that make water.
 //!
 //! Workers may ask it questions. gdext makes one thread wait for another's exclusive borrow, but can
 //! panic once two have shared one. So each query borrows it exclusively, just long enough to copy it.
 
 mod clock;
+mod coast;
 mod drawing;
+mod level;
+mod queries;
+mod river;
 mod saving;
+mod seabed;
 mod shared_sea;
+mod shelter;
 mod wave_list;
 mod waves;
 mod wind;
 
 use buoyancy_core::water::{
-    CURRENT, DENSITY, DEPTH, Disturbances, DisturbedWater, Ripple, RippleKind, SIZE, TIME, Water,
+    CURRENT, DENSITY, DEPTH, Disturbances, DisturbedWater, RippleKind, SIZE, TIME, Water,
 };
 use buoyancy_core::wind::{GUSTINESS, Wind};
-use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Camera3D, Engine, Material, ShaderMaterial};
 use godot::prelude::*;
 
 use crate::engine::calls::defer;
 use crate::engine::convert::{ToEngine, ToGlam};
-use crate::engine::nodes;
 use crate::engine::settings::{in_editor, wave_gravity};
 use crate::problems::{Problems, Reporter, WarningWatch};
 use crate::render;
-use crate::world::{self, WATER_GROUP, WaterNode, World};
+use crate::world::{self, WaterNode, World};
 use clock::WaveClock;
+use coast::CoastCache;
 use drawing::Drawing;
+use level::{check_level, invalidate_registry, join_group, share_float_mask};
+pub use river::BuoyancyRiver;
+use seabed::SeabedKeeper;
 use shared_sea::SharedSea;
+pub use shelter::BuoyancyShelter;
 use waves::BuoyancyWaves;
 
-/// A sea, lake or river that bodies float on, drawn as they feel it.
+/// A sea or a lake that bodies float on, drawn as they feel it.
 ///
 /// The node's height is the mean water level. Every [BuoyantBody] that has no
 /// [member BuoyantBody.water_height_node] finds it. Hiding the node hides only its surface. Its
@@ -44,6 +54,12 @@ pub struct BuoyancyWater {
     #[export]
     #[var(set)]
     waves: Option<Gd<BuoyancyWaves>>,
+
+    /// The terrain: a node with static collision shapes at or under it. Waves then grow in the shallows, break into surf
+    /// and die at the shore. The highest shape at each place is the bottom, so leave bridges and jetties out of it.
+    #[export]
+    #[var(set)]
+    seabed: NodePath,
 
     /// The velocity of the water, in world axes. It carries floating things along.
     #[export]
@@ -59,7 +75,7 @@ pub struct BuoyancyWater {
     /// their collision shapes and their mass. A [BuoyantBody] floats on any layer.
     #[export(flags_3d_physics)]
     #[var(set)]
-    pub float_mask: i64,
+    float_mask: i64,
 
     /// The air's velocity, in world axes. It drives a [BoatSail], and pushes a body that has
     /// [member BuoyantBody.windage]. While it is zero, the wind is that of [member waves]. It raises no waves itself.
@@ -121,6 +137,8 @@ pub struct BuoyancyWater {
 
     /// That of `waves`.
     sea: Option<SharedSea>,
+    seabed_keeper: SeabedKeeper,
+    coast: CoastCache,
     clock: WaveClock,
     /// Its global transform as it was last read, for threads that may not read it.
     placement: Transform3D,
@@ -145,7 +163,8 @@ impl INode3D for BuoyancyWater {
             N::TRANSFORM_CHANGED => self.on_main_thread(|water, _| water.read_placement()),
             N::PAUSED | N::DISABLED => self.clock.step = 0.0,
             N::EXIT_TREE => {
-                self.share_float_mask(0);
+                share_float_mask(self.base().instance_id(), self.float_mask, 0);
+                self.seabed_keeper.suspend();
                 self.release_cameras();
             }
             N::EXIT_WORLD => self.drawing.leave_world(),
@@ -177,25 +196,30 @@ impl BuoyancyWater {
     #[signal]
     fn camera_surfaced(camera: Option<Gd<Camera3D>>);
 
+    /// Emitted when [member seabed] has been read. That starts as the water enters the tree, and on
+    /// [method update_seabed].
+    #[signal]
+    fn seabed_updated();
+
     /// Returns the world height of the surface above or below a world position. Like the other
     /// queries it includes wakes and ripples, and ignores the bounds; see [method is_point_submerged].
     #[func(gd_self)]
     fn get_water_height(mut this: Gd<Self>, position: Vector3) -> f64 {
-        let water = this.bind_mut().state();
+        let water = this.bind_mut().current_state();
         water.height(position.glam())
     }
 
     /// Returns [method get_water_height] for each position, faster than one call apiece.
     #[func(gd_self)]
     fn get_water_heights(mut this: Gd<Self>, positions: PackedVector3Array) -> PackedFloat32Array {
-        let water = this.bind_mut().state();
-        positions.as_slice().iter().map(|position| water.height(position.glam()) as f32).collect()
+        let water = this.bind_mut().current_state();
+        queries::heights(&water, &positions)
     }
 
     /// Returns the surface's unit normal above or below a world position.
     #[func(gd_self)]
     fn get_water_normal(mut this: Gd<Self>, position: Vector3) -> Vector3 {
-        let water = this.bind_mut().state();
+        let water = this.bind_mut().current_state();
         water.normal(position.glam()).engine()
     }
 
@@ -203,7 +227,7 @@ impl BuoyancyWater {
     /// with depth, plus [member current].
     #[func(gd_self)]
     fn get_water_velocity(mut this: Gd<Self>, position: Vector3) -> Vector3 {
-        let water = this.bind_mut().state();
+        let water = this.bind_mut().current_state();
         water.sample_at(position.glam()).velocity.engine()
     }
 
@@ -212,7 +236,7 @@ impl BuoyancyWater {
     fn get_wind(mut this: Gd<Self>, position: Vector3) -> Vector3 {
         let mut water = this.bind_mut();
         water.advance();
-        let wind = WaterNode::wind(&mut *water);
+        let wind = water.reported_wind();
         drop(water);
         if position.is_finite() { wind.at(position.glam()) } else { wind.velocity }.engine()
     }
@@ -221,11 +245,19 @@ impl BuoyancyWater {
     /// for the water in a [BoatCompartment]. Hulls count as they lay when this physics tick began.
     #[func(gd_self)]
     fn is_point_submerged(mut this: Gd<Self>, position: Vector3) -> bool {
-        let (mut water, point) = (this.bind_mut(), position.glam());
-        let (state, space) = (water.state(), water.space);
+        let mut water = this.bind_mut();
+        let (state, space) = (water.current_state(), water.space);
         drop(water);
-        let sea = state.water.reaches(point, 0.0).then(|| state.sample_at(point));
-        sea.is_some_and(|sea| world::water_inside(space, point, sea).unwrap_or(sea).is_wet())
+        queries::is_submerged(&state, space, position)
+    }
+
+    /// Returns where the line between two world positions first crosses the surface within the bounds, from above or
+    /// below, as for a bullet or a mouse pick. The dictionary has its `position` and the surface's `normal` there, and is
+    /// empty if there is no hit. Land and boats do not stop it.
+    #[func(gd_self)]
+    fn intersect_ray(mut this: Gd<Self>, from: Vector3, to: Vector3) -> VarDictionary {
+        let water = this.bind_mut().current_state();
+        queries::ray_hit(&water, from, to)
     }
 
     /// Raises a hump of water at a world position, which falls and spreads as rings. They are in the
@@ -234,18 +266,11 @@ impl BuoyancyWater {
     /// A pebble is about 0.2 and -0.05, and a cannonball 1 and -0.5. The newest 64 are kept.
     #[func]
     fn add_ripple(&mut self, position: Vector3, radius: f64, height: f64) {
-        let fault = Ripple::RADIUS.check(radius).and(Ripple::HEIGHT.check(height)).err();
-        let cause = fault.map(|fault| fault.to_string());
-        let cause = cause.or_else(|| {
-            (!position.is_finite()).then(|| format!("position is {position}, but must be finite"))
-        });
-        if let Some(cause) = cause {
-            let argument = fault.map_or("position", |fault| fault.limit.name);
-            self.refuse(argument, &format!("add_ripple did nothing: {cause}."));
-        } else if !in_editor() {
-            let ripple = Ripple { position: position.glam(), radius: radius as f32, height: height as f32 };
-            self.disturbances().0.add_ripple(ripple, RippleKind::Felt, wave_gravity() as f32);
+        let mut problems = Problems::default();
+        if let Some(ripple) = queries::ripple(position, radius, height, &mut problems).filter(|_| !in_editor()) {
+            self.disturbances(ripple.position).0.add_ripple(ripple, RippleKind::Felt, wave_gravity() as f32);
         }
+        self.reporter.report_for(&self.to_gd(), &problems);
     }
 
     /// For games that shift their origin: call it when you have moved everything, this node
@@ -304,9 +329,15 @@ impl BuoyancyWater {
     #[func]
     fn set_float_mask(&mut self, mask: i64) {
         if self.base().is_inside_tree() {
-            self.share_float_mask(mask);
+            share_float_mask(self.base().instance_id(), self.float_mask, mask);
         }
         self.float_mask = mask;
+    }
+
+    #[func]
+    fn set_seabed(&mut self, path: NodePath) {
+        self.seabed = path;
+        self.order_seabed();
     }
 
     #[func]
@@ -330,16 +361,11 @@ impl BuoyancyWater {
 
 #[godot_dyn]
 impl WaterNode for BuoyancyWater {
-    fn state(&mut self) -> DisturbedWater {
-        self.advance();
-        let mut problems = Problems::default();
-        let water = self.read(&mut problems);
-        self.report(&problems);
-        let disturbances = self.disturbances.shifted(water.time - self.clock.seconds, water.current);
-        DisturbedWater { water, disturbances }
+    fn state(&mut self) -> Option<DisturbedWater> {
+        Some(self.current_state())
     }
 
-    fn disturbances(&mut self) -> (&mut Disturbances, Vec3) {
+    fn disturbances(&mut self, _place: Vec3) -> (&mut Disturbances, Vec3) {
         self.advance();
         let current = self.current(&mut Problems::default());
         (&mut self.disturbances, current)
@@ -349,21 +375,38 @@ impl WaterNode for BuoyancyWater {
         self.float_mask as u32
     }
 
-    fn wind(&mut self) -> Wind {
+    fn wind(&mut self) -> Option<Wind> {
+        Some(self.reported_wind())
+    }
+
+    fn style(&mut self) -> render::Style {
+        self.read_style(&mut Problems::default())
+    }
+}
+
+impl BuoyancyWater {
+    fn current_state(&mut self) -> DisturbedWater {
+        self.advance();
+        let mut problems = Problems::default();
+        let water = self.read(&mut problems);
+        self.report(&problems);
+        let disturbances = self.disturbances.shifted(water.time - self.clock.seconds, water.current);
+        DisturbedWater { land: self.coast.land(&water, self.seabed_keeper.map.as_ref()), water, disturbances }
+    }
+
+    fn reported_wind(&mut self) -> Wind {
         let mut problems = Problems::default();
         let wind = self.read_wind(&mut problems);
         self.report(&problems);
         wind
     }
-}
 
-impl BuoyancyWater {
     fn current(&self, problems: &mut Problems) -> Vec3 {
         problems.clamp_vector(CURRENT, self.current)
     }
 
     fn read(&self, problems: &mut Problems) -> Water {
-        self.style(problems);
+        self.read_style(problems);
         let sea = self.sea.as_ref().map(|shared| shared.sea(problems)).filter(|sea| !sea.is_flat());
         let mut clamp = |limit, value: f32| problems.clamp(limit, value.into()) as f32;
         Water {
@@ -383,12 +426,8 @@ impl BuoyancyWater {
         let (node, mut problems) = (self.to_gd(), Problems::default());
         self.read(&mut problems);
         self.read_wind(&mut problems);
-        let up = node.is_inside_tree().then(|| node.get_global_basis().col_b().normalized_or_zero());
-        if nodes::scale_of(&node) != Affine3A::IDENTITY || up.is_some_and(|up| up.y < 0.9999) {
-            let text = "Water is always level and ignores scale, but this node is tilted or scaled. Reset \
-                        those, and use size to set its extent.";
-            problems.warn("transform", text);
-        }
+        self.check_seabed(&mut problems);
+        check_level(&node.clone().upcast(), "Water", &mut problems);
         problems.check_thread_group(&node.upcast());
         problems
     }
@@ -399,26 +438,9 @@ impl BuoyancyWater {
         let mut problems = Problems::default();
         problems.check_thread_group(&self.to_gd().upcast());
         self.report(&problems);
-        self.share_float_mask(self.float_mask);
-        self.space = self
-            .base()
-            .is_inside_tree()
-            .then(|| self.base().get_world_3d())
-            .flatten()
-            .map(|world| world.instance_id());
-        let mut node = self.base_mut();
-        node.add_to_group(WATER_GROUP);
-        node.set_notify_transform(true);
-        node.set_process_internal(true);
-        node.set_physics_process_internal(!in_editor());
-        invalidate_registry();
-    }
-
-    fn share_float_mask(&self, mask: i64) {
-        let id = self.base().instance_id();
-        if mask | self.float_mask != 0 && !in_editor() {
-            World::run(move |world| world.set_float_mask(id, mask as u32));
-        }
+        self.space = join_group(self.to_gd().upcast(), self.float_mask);
+        self.coast = CoastCache::default();
+        self.resume_seabed();
     }
 
     /// Brings its place and its clock up to date, if this thread may. Whoever asks first in a tick
@@ -428,6 +450,10 @@ impl BuoyancyWater {
         if world::can_read(&node) {
             self.read_placement();
             self.clock.count_tick(&node, self.current(&mut Problems::default()));
+            if let Some(world) = World::get() {
+                self.seabed_keeper.follow();
+                self.coast.refresh(&world.land, self.space);
+            }
         }
         self.disturbances.advance_to(self.clock.elapsed, self.sea_origin - self.clock.drift);
     }
@@ -458,9 +484,4 @@ impl BuoyancyWater {
         problems.error(key, text);
         self.reporter.report_for(&self.to_gd(), &problems);
     }
-}
-
-/// Makes an edit count within this tick. One from another thread counts from the next.
-fn invalidate_registry() {
-    World::get().into_iter().for_each(|world| world.waters.invalidate());
 }

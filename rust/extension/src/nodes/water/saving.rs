@@ -8,12 +8,11 @@ use super::waves::BuoyancyWaves;
 use super::{BuoyancyWater, invalidate_registry};
 use crate::engine::convert::ToEngine;
 use crate::problems::Problems;
-use crate::world::WaterNode;
 
 impl BuoyancyWater {
     /// With the fetch and its own wind, which the released state has no room for.
     pub fn save(&mut self) -> (SavedWater, f64, WindSettings) {
-        let Water { time, sea_origin, current, .. } = self.state().water;
+        let Water { time, sea_origin, current, .. } = self.current_state().water;
         let WaveSettings { wind, fetch, listed } = self.wave_settings();
         (
             SavedWater { time, sea_origin, weather: WaterConditions { wind, current }, listed },
