@@ -21,7 +21,8 @@ use crate::seeded;
 /// A sine wave with a period of 8 s.
 fn swell(amplitude: f64, angle: f64) -> Water {
     let wavelength = 9.8 * 64.0 / TAU;
-    let wave = Wave { wavelength, amplitude, direction: DVec2::from_angle(angle), steepness: 0.0, phase: 0.0 };
+    let wave =
+        Wave { wavelength, amplitude, direction: DVec2::from_angle(angle), steepness: 0.0, phase: 0.0 };
     Water { sea: Some(Arc::new(Sea::new([wave], 9.8))), ..Water::flat(0.0) }
 }
 
@@ -37,14 +38,24 @@ fn with_land(water: Water, shelters: &[Shelter], seabed: Option<&Arc<Seabed>>) -
 
 /// `side` metres square, with a height every metre.
 fn height_map(side: usize, height: impl Fn(Vec2) -> f32) -> Terrain {
-    let place = |index: usize| Vec2::new((index % (side + 1)) as f32, (index / (side + 1)) as f32) - 0.5 * side as f32;
-    Terrain::Heights { width: side + 1, heights: Arc::new((0..(side + 1).pow(2)).map(place).map(height).collect()) }
+    let place = |index: usize| {
+        Vec2::new((index % (side + 1)) as f32, (index / (side + 1)) as f32) - 0.5 * side as f32
+    };
+    Terrain::Heights {
+        width: side + 1,
+        heights: Arc::new((0..(side + 1).pow(2)).map(place).map(height).collect()),
+    }
 }
 
 /// It rises along +X, and its shore is at x = 0.
 fn beach(slope: f32, depth: f32) -> Arc<Seabed> {
     let corner = |x: f32, z: f32| Vec3::new(x, slope * x, z);
-    let [a, b, c, d] = [corner(-depth / slope, -20.0), corner(20.0, -20.0), corner(20.0, 20.0), corner(-depth / slope, 20.0)];
+    let [a, b, c, d] = [
+        corner(-depth / slope, -20.0),
+        corner(20.0, -20.0),
+        corner(20.0, 20.0),
+        corner(-depth / slope, 20.0),
+    ];
     Arc::new(map(vec![(Terrain::Triangles(Arc::new(vec![a, b, c, a, c, d])), Affine3A::IDENTITY)]).unwrap())
 }
 
@@ -54,8 +65,9 @@ fn island_height(place: Vec2) -> f32 {
 }
 
 fn island() -> &'static Arc<Seabed> {
-    static ISLAND: std::sync::LazyLock<Arc<Seabed>> =
-        std::sync::LazyLock::new(|| Arc::new(map(vec![(height_map(300, island_height), Affine3A::IDENTITY)]).unwrap()));
+    static ISLAND: std::sync::LazyLock<Arc<Seabed>> = std::sync::LazyLock::new(|| {
+        Arc::new(map(vec![(height_map(300, island_height), Affine3A::IDENTITY)]).unwrap())
+    });
     &ISLAND
 }
 
@@ -88,7 +100,9 @@ fn a_shelter_scales_the_waves_within_it_and_fades_outside() {
     let turned = Shelter { axis: Vec2::from_angle(0.5), size: Vec2::new(40.0, 4.0), ..shelter(0.0, 0.2) };
     let mut water = with_land(swell(1.0, 0.0), &[turned], None);
     // Half way through the falloff, a smooth step is at a half.
-    for (along, across, scale) in [(0.0, 0.0, 0.2), (-19.9, 1.9, 0.2), (30.0, 0.0, 0.6), (0.0, 12.0, 0.6), (0.0, 22.1, 1.0)] {
+    for (along, across, scale) in
+        [(0.0, 0.0, 0.2), (-19.9, 1.9, 0.2), (30.0, 0.0, 0.6), (0.0, 12.0, 0.6), (0.0, 22.1, 1.0)]
+    {
         let point = turned.axis.rotate(Vec2::new(along, across)).extend(0.0).xzy();
         assert_relative_eq!(wave_height(&mut water, point), 2.0 * scale, max_relative = 1e-3);
     }
@@ -109,9 +123,15 @@ fn of_overlapping_shelters_the_calmest_counts_in_any_order() {
 
 #[test]
 fn a_boat_runs_from_a_storm_into_a_harbour_with_no_jolt_and_rests_there() {
-    let harbour = Shelter { center: Vec2::NEG_Y * 1100.0, size: Vec2::splat(2000.0), falloff: 40.0, ..shelter(0.0, 0.0) };
+    let harbour = Shelter {
+        center: Vec2::NEG_Y * 1100.0,
+        size: Vec2::splat(2000.0),
+        falloff: 40.0,
+        ..shelter(0.0, 0.0)
+    };
     for boat in [floater_raft(400.0), afloat(Solid::cuboid(Vec3::new(2.0, 0.8, 4.0)), 1500.0, -0.3)] {
-        let (mut boat, mut water) = (with_motor(boat, 1.0, 0.0), with_land(wind_sea(12.0, 0), &[harbour], None));
+        let (mut boat, mut water) =
+            (with_motor(boat, 1.0, 0.0), with_land(wind_sea(12.0, 0), &[harbour], None));
         boat.position.y += water.height(Vec3::ZERO) as f32;
         let (mut outside, mut entering) = (0.0f32, 0.0f32);
         for index in 0..10_000 {
@@ -137,7 +157,11 @@ fn a_boat_runs_from_a_storm_into_a_harbour_with_no_jolt_and_rests_there() {
 fn waves_shoal_as_linear_theory_has_it() {
     let mut water = with_land(swell(0.25, 0.0), &[], Some(&beach(0.1, 110.0)));
     for (depth, factor) in [(100.0, 1.0), (20.0, 0.918), (10.0, 0.933), (5.0, 1.023), (2.0, 1.225)] {
-        assert_relative_eq!(wave_height(&mut water, Vec3::X * -10.0 * depth), 0.5 * factor, max_relative = 0.02);
+        assert_relative_eq!(
+            wave_height(&mut water, Vec3::X * -10.0 * depth),
+            0.5 * factor,
+            max_relative = 0.02
+        );
     }
 }
 
@@ -206,7 +230,10 @@ fn a_ripple_does_not_rise_through_the_beach() {
 
 #[test]
 fn every_kind_of_shape_is_mapped() {
-    let floor = (Terrain::Convex(Shape::Cuboid(Vec3::new(100.0, 2.0, 100.0))), Affine3A::from_translation(Vec3::Y * -31.0));
+    let floor = (
+        Terrain::Convex(Shape::Cuboid(Vec3::new(100.0, 2.0, 100.0))),
+        Affine3A::from_translation(Vec3::Y * -31.0),
+    );
     let cube = Solid::cuboid(Vec3::splat(4.0));
     // Each has its top 2 m above its origin.
     for shape in [
@@ -218,12 +245,17 @@ fn every_kind_of_shape_is_mapped() {
         Terrain::Triangles(Arc::new(cube.triangles().flatten().collect())),
         height_map(4, |place| if place.x > 1.5 { f32::NAN } else { 2.0 }),
     ] {
-        let pose = Affine3A::from_rotation_translation(Quat::from_rotation_y(0.7), Vec3::new(10.2, -3.0, -20.1));
+        let pose =
+            Affine3A::from_rotation_translation(Quat::from_rotation_y(0.7), Vec3::new(10.2, -3.0, -20.1));
         let seabed = Arc::new(map(vec![floor.clone(), (shape, pose)]).unwrap());
         let mut water = with_land(swell(3.0, 0.0), &[], Some(&seabed));
         // Over it the waves are as high as a depth of 1 m allows, and elsewhere they are whole.
         assert_abs_diff_eq!(wave_height(&mut water, Vec3::new(10.2, 0.0, -20.1)), 0.7, epsilon = 0.08);
-        assert_relative_eq!(wave_height(&mut water, Vec3::new(-30.0, 0.0, 20.0)), 6.0 * 0.95, max_relative = 0.02);
+        assert_relative_eq!(
+            wave_height(&mut water, Vec3::new(-30.0, 0.0, 20.0)),
+            6.0 * 0.95,
+            max_relative = 0.02
+        );
     }
 }
 
@@ -243,21 +275,27 @@ fn a_ray_meets_a_known_wave_where_its_formula_says() {
     // From a trough, level at half the amplitude: cos θ = ½ a sixth of a length before the crest.
     let hit = water.intersect_ray(level(0.5 * length, 0.5), level(1e6, 0.5)).unwrap();
     assert!(hit.abs_diff_eq(level(length * 5.0 / 6.0, 0.5), 0.005), "{hit}");
-    assert!(water.intersect_ray(level(0.0, -5.0), level(0.0, 5.0)).unwrap().abs_diff_eq(level(0.0, 1.0), 1e-3));
+    assert!(
+        water.intersect_ray(level(0.0, -5.0), level(0.0, 5.0)).unwrap().abs_diff_eq(level(0.0, 1.0), 1e-3)
+    );
     assert_eq!(water.intersect_ray(level(0.0, 1.01), level(1e6, 1.01)), None);
     assert_eq!(water.intersect_ray(level(0.0, 5.0), level(0.0, 1.1)), None);
     assert_eq!(water.intersect_ray(level(0.0, 1.0), level(0.0, 1.0)), None);
 
     let pond = DisturbedWater::from(Water { size: Vec2::splat(10.0), ..Water::flat(2.0) });
-    assert!(pond.intersect_ray(level(-96.0, 3.0), level(104.0, 1.0)).unwrap().abs_diff_eq(level(4.0, 2.0), 1e-3));
+    assert!(
+        pond.intersect_ray(level(-96.0, 3.0), level(104.0, 1.0)).unwrap().abs_diff_eq(level(4.0, 2.0), 1e-3)
+    );
     assert_eq!(pond.intersect_ray(level(-94.0, 3.0), level(106.0, 1.0)), None);
 }
 
 fn any_coast() -> impl Strategy<Value = DisturbedWater> {
-    (2.0f64..25.0, 0i64..100, 0.0f64..1e5, -1.0f32..1.5, 0.0f32..2.0).prop_map(|(speed, seed, time, tide, scale)| {
-        let water = Water { time, center: Vec3::Y * tide, ..wind_sea(speed, seed) };
-        with_land(water, &[shelter(70.0, scale)], Some(island()))
-    })
+    (2.0f64..25.0, 0i64..100, 0.0f64..1e5, -1.0f32..1.5, 0.0f32..2.0).prop_map(
+        |(speed, seed, time, tide, scale)| {
+            let water = Water { time, center: Vec3::Y * tide, ..wind_sea(speed, seed) };
+            with_land(water, &[shelter(70.0, scale)], Some(island()))
+        },
+    )
 }
 
 proptest! {

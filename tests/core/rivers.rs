@@ -4,12 +4,13 @@ use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
+use buoyancy_core::WaterSample;
 use buoyancy_core::hull::Solid;
 use buoyancy_core::sim::Simulation;
 use buoyancy_core::water::{
-    Channel, Coast, CourseError, CourseFault, DisturbedWater, Land, Ripple, River, Water, Waters, sample_waters,
+    Channel, Coast, CourseError, CourseFault, DisturbedWater, Land, Ripple, River, Water, Waters,
+    sample_waters,
 };
-use buoyancy_core::WaterSample;
 use glam::{DVec2, Mat3, Vec2, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 
@@ -24,7 +25,10 @@ fn flowing(speed: f32) -> Channel<'static> {
 }
 
 fn water_of(line: &[Vec3], channel: &Channel) -> DisturbedWater {
-    DisturbedWater { land: Land::River(Arc::new(River::new(line, channel).unwrap())), ..Water::flat(0.0).into() }
+    DisturbedWater {
+        land: Land::River(Arc::new(River::new(line, channel).unwrap())),
+        ..Water::flat(0.0).into()
+    }
 }
 
 /// It starts at the origin along +X, and turns towards +Z.
@@ -35,7 +39,10 @@ fn arc(radius: f32, angle: f32, slope: f32) -> Vec<Vec3> {
 
 /// It swings 15 m to either side in each 120 m, which makes bends of 24 m.
 fn meander(slope: f32) -> Vec<Vec3> {
-    (0..4000).map(|step| 0.2 * step as f32).map(|x| Vec3::new(x, -slope * x, 15.0 * (TAU * x / 120.0).sin())).collect()
+    (0..4000)
+        .map(|step| 0.2 * step as f32)
+        .map(|x| Vec3::new(x, -slope * x, 15.0 * (TAU * x / 120.0).sin()))
+        .collect()
 }
 
 fn felt(waters: &[&DisturbedWater], point: Vec3) -> WaterSample {
@@ -105,9 +112,15 @@ fn the_surface_and_the_current_follow_a_bend() {
 
 #[test]
 fn its_width_and_speed_vary_along_it() {
-    let channel = Channel { width_scale: &|share| 1.0 - 0.8 * share, speed_scale: &|share| 1.0 + share, ..flowing(2.0) };
+    let channel = Channel {
+        width_scale: &|share| 1.0 - 0.8 * share,
+        speed_scale: &|share| 1.0 + share,
+        ..flowing(2.0)
+    };
     let water = water_of(&[Vec3::ZERO, Vec3::X * 100.0], &channel);
-    assert!(water.reaches(Vec3::new(50.0, 0.0, 2.99), 0.0) && !water.reaches(Vec3::new(50.0, 0.0, 3.01), 0.0));
+    assert!(
+        water.reaches(Vec3::new(50.0, 0.0, 2.99), 0.0) && !water.reaches(Vec3::new(50.0, 0.0, 3.01), 0.0)
+    );
     assert_abs_diff_eq!(water.sample_at(Vec3::X * 50.0).velocity.x, 3.0, epsilon = 0.001);
     // Along a bank, the water runs as that bank does, and draws in by 0.05 more.
     let at_bank = water.sample_at(Vec3::new(50.0, 0.0, 3.0)).velocity;
@@ -127,7 +140,8 @@ fn a_drifting_body_keeps_to_the_bends_at_the_waters_speed() {
     for (slope, channel) in [(0.002, flowing(0.0)), (0.03, flowing(3.0)), (0.1, flowing(1.0))] {
         let water = water_of(&meander(slope), &channel);
         for (index, rate) in (0..5).flat_map(|index| [(index, 30), (index, 90)]) {
-            let mut boat = launch(drifters().into_iter().nth(index).unwrap(), &water, Vec3::new(30.0, 0.0, 15.0));
+            let mut boat =
+                launch(drifters().into_iter().nth(index).unwrap(), &water, Vec3::new(30.0, 0.0, 15.0));
             let (mut slip, mut aside) = (0.0f32, 0.0f32);
             for step in 0..100 * rate {
                 assert!(tick(&mut boat, &[&water], 1.0 / rate as f32) || step < 3 * rate);
@@ -137,7 +151,10 @@ fn a_drifting_body_keeps_to_the_bends_at_the_waters_speed() {
                 aside = aside.max((place.z - 15.0 * sin).abs() / (15.0 * TAU / 120.0 * cos).hypot(1.0));
             }
             // The banks are 5 m from the middle, and the boats up to 1 m from theirs.
-            assert!(slip < 0.15 && aside < 4.0, "{index} at {rate} Hz on {slope}: slip {slip}, {aside} m aside");
+            assert!(
+                slip < 0.15 && aside < 4.0,
+                "{index} at {rate} Hz on {slope}: slip {slip}, {aside} m aside"
+            );
         }
     }
 }
@@ -145,7 +162,12 @@ fn a_drifting_body_keeps_to_the_bends_at_the_waters_speed() {
 #[test]
 fn a_body_comes_through_rapids_and_a_waterfall() {
     for (run, drop) in [(30.0, 6.0), (5.0, 5.0), (0.0, 4.0), (-0.3, 8.0), (0.0, 25.0)] {
-        let line = [Vec3::ZERO, Vec3::new(30.0, -0.1, 0.0), Vec3::new(30.0 + run, -drop, 0.0), Vec3::new(400.0, -1.0 - drop, 0.0)];
+        let line = [
+            Vec3::ZERO,
+            Vec3::new(30.0, -0.1, 0.0),
+            Vec3::new(30.0 + run, -drop, 0.0),
+            Vec3::new(400.0, -1.0 - drop, 0.0),
+        ];
         let water = water_of(&line, &flowing(2.5));
         for (index, boat) in drifters().into_iter().enumerate() {
             let (mut boat, mut fastest) = (launch(boat, &water, Vec3::X * 15.0), 0.0f32);
@@ -176,7 +198,11 @@ fn there_is_no_step_in_height_or_current_where_waters_meet() {
     let tributary = water_of(&[Vec3::ZERO, Vec3::X * 100.0], &Channel { width: 6.0, ..flowing(2.0) });
     let along = [Vec3::X * 50.0, Vec3::X * 150.0];
     let across = [Vec3::new(105.0, 0.0, -30.0), Vec3::new(105.0, 0.0, 30.0)];
-    let ways = [(along, [&sea, &river]), (across, [&sea, &river]), ([along[0], Vec3::X * 104.0], [&main, &tributary])];
+    let ways = [
+        (along, [&sea, &river]),
+        (across, [&sea, &river]),
+        ([along[0], Vec3::X * 104.0], [&main, &tributary]),
+    ];
     for ([from, to], [a, b]) in ways {
         let points = (0..=2000).map(|step| from.lerp(to, step as f32 / 2000.0) - Vec3::Y * 0.3);
         let samples: Vec<_> = points.clone().map(|point| felt(&[a, b], point)).collect();
@@ -190,7 +216,8 @@ fn there_is_no_step_in_height_or_current_where_waters_meet() {
 
 #[test]
 fn a_body_drifts_from_a_lake_down_two_rivers_and_out_into_another() {
-    let lake = |x: f32, y: f32| Water { center: Vec3::new(x, y, 0.0), size: Vec2::splat(100.0), ..Water::flat(0.0) };
+    let lake =
+        |x: f32, y: f32| Water { center: Vec3::new(x, y, 0.0), size: Vec2::splat(100.0), ..Water::flat(0.0) };
     let waters = [
         lake(-50.0, 1.0).into(),
         water_of(&[Vec3::Y, Vec3::new(50.0, 0.5, 0.0)], &flowing(2.0)),
@@ -205,7 +232,11 @@ fn a_body_drifts_from_a_lake_down_two_rivers_and_out_into_another() {
             jolt = jolt.max(f32::from(step > 180) * before.distance(boat.body.linear_velocity));
         }
         // Where the slope starts, the water itself gains 0.02 m/s downward within a tick.
-        assert!(boat.position.x > 105.0 && jolt < 0.04, "{index} ends at {}, after {jolt} m/s", boat.position);
+        assert!(
+            boat.position.x > 105.0 && jolt < 0.04,
+            "{index} ends at {}, after {jolt} m/s",
+            boat.position
+        );
     }
 }
 
@@ -224,7 +255,8 @@ fn of_two_level_waters_the_smaller_gives_the_current_in_either_order() {
 
 #[test]
 fn a_ripple_drifts_downstream() {
-    let [mut still, mut river] = [Water::flat(0.0).into(), water_of(&[Vec3::X * -50.0, Vec3::X * 50.0], &flowing(2.0))];
+    let [mut still, mut river] =
+        [Water::flat(0.0).into(), water_of(&[Vec3::X * -50.0, Vec3::X * 50.0], &flowing(2.0))];
     river.disturbances.set_drift(Vec3::X * 2.0);
     for water in [&mut still, &mut river] {
         water.add_ripple(Ripple { position: Vec3::ZERO, radius: 1.0, height: 0.3 }, 9.8);
@@ -241,16 +273,21 @@ fn a_ray_hits_a_slope_and_a_waterfall() {
     let water = water_of(&line, &flowing(2.0));
     let hit = |from: Vec3, way: Vec3| water.intersect_ray(from, from + way * 100.0);
     assert!(hit(Vec3::new(5.0, 20.0, 4.0), Vec3::NEG_Y).unwrap().abs_diff_eq(Vec3::new(5.0, 5.5, 4.0), 1e-3));
-    assert!(hit(Vec3::new(50.0, 2.0, 1.0), Vec3::NEG_X).unwrap().abs_diff_eq(Vec3::new(10.0, 2.0, 1.0), 0.01));
+    assert!(
+        hit(Vec3::new(50.0, 2.0, 1.0), Vec3::NEG_X).unwrap().abs_diff_eq(Vec3::new(10.0, 2.0, 1.0), 0.01)
+    );
     assert_eq!(hit(Vec3::new(5.0, 20.0, 5.1), Vec3::NEG_Y), None);
     assert_eq!(hit(Vec3::new(31.0, 20.0, 0.0), Vec3::NEG_Y), None);
 }
 
 #[test]
 fn mistakes_in_a_line_are_told() {
-    let faults = |line: &[Vec3], speed: f32| River::new(line, &flowing(speed)).map(|river| river.faults().to_vec());
+    let faults =
+        |line: &[Vec3], speed: f32| River::new(line, &flowing(speed)).map(|river| river.faults().to_vec());
     assert_eq!(faults(&arc(11.0, PI, 0.01), 0.0), Ok(vec![]));
-    let [CourseFault::TightBend { radius, .. }] = faults(&arc(8.0, PI, 0.01), 0.0).unwrap()[..] else { panic!() };
+    let [CourseFault::TightBend { radius, .. }] = faults(&arc(8.0, PI, 0.01), 0.0).unwrap()[..] else {
+        panic!()
+    };
     assert_relative_eq!(radius, 8.0, max_relative = 0.05);
     let hump = [Vec3::Y * 2.0, Vec3::X * 50.0, Vec3::new(80.0, 0.5, 0.0), Vec3::new(150.0, -1.0, 0.0)];
     let [CourseFault::Uphill { distance, rise }] = faults(&hump, 1.0).unwrap()[..] else { panic!() };

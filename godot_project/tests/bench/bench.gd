@@ -1,7 +1,7 @@
 extends "../support/case.gd"
 ## Times each case in turn, round after round, and prints microseconds per body and tick as JSON.
 ## `cargo xtask bench` runs it and makes the table. Arguments name the cases to run, or are
-## `weigh KIND`, `edits`, `wakes`, `holds` or `rigging`.
+## `weigh KIND`, `edits`, `wakes`, `holds`, `rigging` or `land`.
 
 const Reference = preload("../support/reference_body.gd")
 const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
@@ -59,6 +59,8 @@ func _ready():
 		results = await add(preload("holds.gd").new()).time_all()
 	elif "rigging" in arguments:
 		results = await add(preload("rigging.gd").new()).time_all()
+	elif "land" in arguments:
+		results = await add(preload("land.gd").new()).time_all()
 	elif "weigh" in arguments:
 		results = await weigh(arguments[1])
 	else:

@@ -3,6 +3,7 @@ extends "../support/case.gd"
 
 signal mended
 
+const Land = preload("../support/land_case.gd")
 const VALUES = [0.0, -1.0, 1e30, INF, -INF, NAN]
 
 
@@ -110,6 +111,18 @@ func test_a_sail_an_oar_and_a_line():
 			water.wind = Vector3(0, 0, 0.5)
 			return add(part, {position = Vector3(1, 0.5, 0)}, boat)
 		await abuse(BuoyantBody.LIFT_HULL, fit)
+
+
+func test_a_shelter_and_a_river():
+	allow_messages(["BuoyancyRiver"])
+	var add_shelter = func(_boat, water, _walker):
+		water.waves.wind_speed = 3
+		return add(BuoyancyShelter.new(), {size = Vector2(900, 900)})
+	await abuse(BuoyantBody.LIFT_HULL, add_shelter)
+	var add_river = func(_boat, _water, _walker):
+		var curve = Land.curve_through([Vector3(-50, 0, 0), Vector3(50, 0, 0)])
+		return add(BuoyancyRiver.new(), {curve = curve, speed = 0.01})
+	await abuse(BuoyantBody.LIFT_HULL, add_river)
 
 
 func test_the_assist():

@@ -6,7 +6,8 @@ func test_the_raft_runs_down_the_valley_to_the_sea():
 	var scene = open("res://examples/river.tscn")
 	var raft = scene.get_node("Raft")
 	var start = raft.position
-	await hold_key(KEY_W, 5)
+	await seconds(5)
+	await hold_key(KEY_W, 6)
 	check_between(raft.get_forward_speed(), 0.4, 2, "its speed under oars")
 	await hold_key(KEY_SPACE, 0.1)
 	check_near(raft.position, start, 0.5, "its place once it is sent back")

@@ -8,7 +8,9 @@ func test_it_answers_queries_and_follows_edits():
 	var river = add_river(STRAIGHT, {depth = 1, position = Vector3(0, 10, 0)})
 	var middle = Vector3(250, 9.5, 0)
 	check_near(river.get_water_height(middle), 9.75, 0.001, "its height")
-	check_near(river.get_water_heights([middle, Vector3(900, 0, 50)])[1], 9.5, 0.001, "past its end")
+	check_near(
+		river.get_water_heights([middle, Vector3(900, 0, 50)])[1], 9.5, 0.001, "past its end"
+	)
 	check_near(river.get_water_normal(middle), Vector3(0.001, 1, 0), 0.0001, "its normal")
 	# Manning's mean is 0.933 m/s, and the surface runs 15% faster.
 	check_near(river.get_water_velocity(middle).x, 1.073, 0.01, "its speed")
@@ -29,7 +31,9 @@ func test_it_answers_queries_and_follows_edits():
 	river.curve.set_point_position(1, Vector3(500, -4, 0))
 	check_near(river.get_water_height(middle), 8.0, 0.001, "its height once a point has moved")
 	river.rotation.y = PI / 2
-	check_near(river.get_water_velocity(Vector3(0, 8, -250)).z, -1.2, 0.001, "its speed when turned")
+	check_near(
+		river.get_water_velocity(Vector3(0, 8, -250)).z, -1.2, 0.001, "its speed when turned"
+	)
 
 
 func test_bodies_drift_round_its_bends_at_the_waters_speed():
@@ -60,9 +64,11 @@ func test_rafts_come_through_rapids_and_a_waterfall():
 
 
 func test_riders_parts_plain_bodies_and_wakes_find_it():
-	var river = add_river([Vector3(0, 5, 50), Vector3(0, 5, -450)], {speed = 1, width = 30})
-	river.float_mask = 4
-	var plain = add(RigidBody3D.new(), {mass = 500, position = Vector3(5, 5, 0), collision_layer = 4})
+	var river = add_river([Vector3(0, 0, 50), Vector3(0, 0, -450)], {speed = 1, width = 30})
+	made(river, {float_mask = 4, position = Vector3(0, 5, 0)})
+	var plain = add(
+		RigidBody3D.new(), {mass = 500, position = Vector3(5, 5, 0), collision_layer = 4}
+	)
 	add_shape(plain, box(Vector3.ONE))
 	var boat = add_motor_boat({position = Vector3(0, 5.25, 0)})
 	add(BoatWake.new(), {}, boat)
@@ -74,8 +80,6 @@ func test_riders_parts_plain_bodies_and_wakes_find_it():
 	check_near(walker.get_node("Rider").get_water_depth(), 0.8, 0.02, "a wader's depth")
 	check_between(boat.get_forward_speed(), 2, 9, "the boat's speed through the water")
 	check_near(-boat.linear_velocity.z - boat.get_forward_speed(), 1.0, 0.1, "what the river adds")
-	river.position.y = 5
-	river.curve = curve_through([Vector3(0, 0, 50), Vector3(0, 0, -450)])
 	check_between(highest_astern(river, boat), 0.01, 0.5, "its wake")
 
 
@@ -118,7 +122,9 @@ func test_of_waters_at_one_level_a_river_gives_the_current_in_any_order():
 		await seconds(5)
 		check_near(crates[0].linear_velocity.x, 1.0, 0.02, "the speed in a bounded water")
 		check_near(crates[1].linear_velocity.x, 2.0, 0.04, "the speed in a river")
-		check_equal(crates.map(func(crate): return crate.get_water()), [stream, river], "their waters")
+		check_equal(
+			crates.map(func(crate): return crate.get_water()), [stream, river], "their waters"
+		)
 		clear()
 
 
@@ -139,7 +145,7 @@ func test_each_mistake_warns_once():
 		"uphill by 2.00 m": [Vector3.ZERO, Vector3(40, 2, 0)],
 		"does not flow": [Vector3.ZERO, Vector3(40, 0, 0)],
 		"needs two points": [],
-		"the limit is": [Vector3.ZERO, Vector3(1e20, 0, 0).limit_length(1e9) + Vector3.RIGHT * 1e9],
+		"the limit is": [Vector3.ZERO, Vector3.RIGHT * 1e9],
 		"not finite": [Vector3.ZERO, Vector3.INF],
 	}
 	for text in mistakes:

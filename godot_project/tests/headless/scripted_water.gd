@@ -14,6 +14,10 @@ func too_few(_points):
 	return PackedFloat32Array()
 func flow(_point):
 	return Vector3(0, 0, 2)
+func flows(points):
+	return Array(points).map(flow)
+func packed_flows(points):
+	return PackedVector3Array(flows(points))
 func no_arguments():
 	return 1.0
 """
@@ -53,6 +57,19 @@ func test_single_batched_and_velocity_methods_work():
 	ocean.level = 2
 	await seconds(8)
 	check_near(single.position.y, 1.8, 0.001, "the height after a rise to a whole number")
+
+
+func test_a_batched_velocity_method_takes_the_place_of_the_single_one():
+	add_ocean()
+	var methods = {water_heights_method = &"heights", water_velocity_method = &"no_arguments"}
+	var bodies = [&"flows", &"packed_flows", &"heights"].map(
+		func(method): return add_plugged(methods.merged({water_velocities_method = method}))
+	)
+	expect_message(["ERROR", "water_velocities_method", "heights", "as many finite Vector3s"])
+	await seconds(4)
+	for body in bodies.slice(0, 2):
+		check_near(body.linear_velocity.z, 2.0, 0.02, "the speed in its current")
+	check(not bodies[2].is_in_water(), "one whose method gives floats is dry")
 
 
 func test_a_bad_method_gives_one_error_and_counts_as_dry():

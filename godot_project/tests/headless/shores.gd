@@ -11,10 +11,28 @@ func test_waves_shoal_by_the_table_and_die_at_the_beach():
 		check_near(factor, factors[depth], 0.03 * factors[depth], "the growth at %d m" % depth)
 	water.waves = STORM
 	for depth in [3.0, 1.0, 0.5]:
-		var height = wave_height(water, Vector3(-10 * depth, 0, 0))
-		check_between(height / depth, 0.3, 0.78, "a storm's height over a depth of %s m" % depth)
+		# Surf comes in sets, so this takes the highest of a few minutes.
+		var height = 0.0
+		for i in 20:
+			water.time = 8 * i
+			height = maxf(height, wave_height(water, Vector3(-10 * depth, 0, 0)))
+		check_between(height / depth, 0.5, 0.78, "a storm's height over a depth of %s m" % depth)
 	for x in [0.0, 0.3, 10.0]:
 		check_equal(wave_height(water, Vector3(x, 0, 0)), 0.0, "the waves on land")
+
+
+func test_it_is_the_same_after_a_shift_of_the_origin():
+	var ground = island()
+	var water = await add_shore(ground, STORM)
+	var shelter = add(BuoyancyShelter.new(), {position = Vector3(60, 0, 0), wave_scale = 0.5})
+	var places = [Vector3(30, 0, 5), Vector3(45, 0, 0), Vector3(-70, 0, 0)]
+	var heights = places.map(water.get_water_height)
+	var offset = Vector3(-512, 0, 1024)
+	for node in [ground, water, shelter]:
+		node.position += offset
+	water.shift_origin(offset)
+	for i in 3:
+		check_near(water.get_water_height(places[i] + offset), heights[i], 0.001, "the height")
 
 
 func test_every_kind_of_static_shape_counts_and_nothing_else():
@@ -96,7 +114,7 @@ func test_crates_wash_ashore_and_stay_whichever_way_the_waves_run():
 		var settings = {mass = 60, position = Vector3(-22, 0, 0)}
 		var crates = [add_hull([box(Vector3.ONE * 0.6)], settings)]
 		settings.merge({position = Vector3(-22, 0, 9), rest_depth = 0.15}, true)
-		crates.append(add(make_body(Vector3.ONE * 0.6, corners(0.25, -0.3, 0.25)), settings))
+		crates.append(add(make_body(Vector3(0.8, 0.4, 0.8), corners(0.4, -0.2, 0.4)), settings))
 		await seconds(110)
 		var places = crates.map(func(crate): return crate.position)
 		await seconds(24)

@@ -1,6 +1,7 @@
 extends "../support/case.gd"
 ## Seeded abuse. With BUOYANCY_LONG set, the storm lasts an hour and the chaos ten times as long.
 
+const Land = preload("../support/land_case.gd")
 const LONG = "BUOYANCY_LONG"
 
 var _random = RandomNumberGenerator.new()
@@ -75,6 +76,12 @@ func add_rigging(body, other):
 
 func test_a_storm_launches_nothing_and_leaks_nothing():
 	var water = add_water({waves = load("res://addons/buoyancy/waves/storm.tres")})
+	# Some of the bodies start in surf, in a shelter or in a river's mouth.
+	water.seabed = add(Land.island(), {position = Vector3(-20, 0, -20)}).get_path()
+	add(BuoyancyShelter.new(), {position = Vector3(150, 0, 60), wave_scale = 0.3})
+	var course = Land.curve_through([Vector3(-60, 0.5, 150), Vector3(60, -0.5, 150)])
+	add(BuoyancyRiver.new(), {curve = course, width = 30})
+	await water.seabed_updated
 	var bodies = []
 	for i in 200:
 		var at = Vector3(15.0 * (i % 15), 0, 15.0 * floori(i / 15.0))
@@ -122,6 +129,10 @@ func test_random_meddling_causes_no_error_or_leak():
 		"overlaps",
 		"other_side",
 		"other_end",
+		"seabed",
+		"tighter than its width",
+		"uphill",
+		"does not flow",
 	]:
 		allow_messages(["WARNING", text])
 	var orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
@@ -156,7 +167,7 @@ func somewhere():
 
 
 func spawn():
-	match _random.randi() % 10:
+	match _random.randi() % 12:
 		0:
 			var waves = pick([null, load("res://addons/buoyancy/waves/choppy.tres")])
 			var size = pick([Vector2.ZERO, Vector2(9, 9)])
@@ -178,6 +189,14 @@ func spawn():
 			if plain is VehicleBody3D:
 				add(VehicleWheel3D.new(), {position = Vector3(0, -0.5, 0), brake = 5}, plain)
 			return add(plain, {mass = 200, position = somewhere()})
+		4:
+			var course = Land.curve_through([somewhere(), somewhere(), somewhere()])
+			var river = {curve = course, width = pick([1, 10]), float_mask = pick([0, 1])}
+			return add(BuoyancyRiver.new(), river)
+		5 when pick([true, false]):
+			return add(BuoyancyShelter.new(), {position = somewhere(), falloff = 3})
+		5:
+			return add(Land.ground_of(box(Vector3.ONE * 3)), {position = somewhere()})
 	var body = any_body(somewhere())
 	if _random.randf() < 0.3:
 		add_flooding(body)
@@ -207,7 +226,7 @@ func meddle(sender = null):
 	var thing = sender if sender and _random.randf() < 0.5 else pick(_things)
 	var other = pick(_things)
 	var parts = thing.get_children().filter(func(child): return not child is CollisionShape3D)
-	match _random.randi() % 18:
+	match _random.randi() % 20:
 		0:
 			if sender:
 				thing.queue_free()
@@ -258,7 +277,7 @@ func meddle(sender = null):
 					rider.board(other)
 				else:
 					rider.leave()
-		15 when thing is BuoyancyWater:
+		15 when thing.has_method("add_ripple"):
 			thing.add_ripple(somewhere(), pick([0.05, 1, 20]), pick([-0.5, 0.2]))
 		16:
 			for compartment in thing.find_children("*", "BoatCompartment", true, false):
@@ -266,3 +285,8 @@ func meddle(sender = null):
 		17:
 			for line in thing.find_children("*", "BoatLine", true, false):
 				made(line, pick([{other_end = other.get_path()}, {length = pick([0, 2, 50])}]))
+		18:
+			for water in find_children("*", "BuoyancyWater", true, false):
+				water.seabed = pick([^"", other.get_path(), get_path()])
+		19 when thing is BuoyancyRiver:
+			thing.curve.set_point_position(1, somewhere())

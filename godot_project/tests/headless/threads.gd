@@ -1,6 +1,7 @@
 extends "../support/case.gd"
 ## What other threads may do while the main one runs the game. A deadlock shows as a time-out.
 
+const Land = preload("../support/land_case.gd")
 const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
 
 
@@ -63,6 +64,30 @@ func test_a_worker_sees_a_wake_while_it_grows():
 		search.ticks += 1
 	check(await on_worker(find_wave, wait_for_a_look), "it finds the wake")
 	check(boat.position.z < -3, "once the boat has passed")
+
+
+func test_a_worker_asks_a_river_and_a_coast_that_are_being_edited():
+	var build = func():
+		var level = Node3D.new()
+		add(Land.island(61), {name = "Island"}, level)
+		add(BuoyancyWater.new(), {name = "Sea", waves = CHOPPY, seabed = ^"../Island"}, level)
+		add(BuoyancyShelter.new(), {name = "Shelter", position = Vector3(200, 0, 0)}, level)
+		var curve = Land.curve_through([Vector3(0, 9, 0), Vector3(100, 7, 0)])
+		add(BuoyancyRiver.new(), {name = "River", curve = curve}, level)
+		return level
+	var nodes = add(await on_worker(build)).get_children()
+	await nodes[1].seabed_updated
+	var count_right = func():
+		var right = 0
+		for i in 3000:
+			var hit = nodes[3].intersect_ray(Vector3(50, 20, 0), Vector3(50, 0, 0))
+			var heights = nodes[1].get_water_heights([Vector3.ZERO, Vector3(200, 0, 0)])
+			right += int(is_equal_approx(hit.position.y, 8) and Array(heights) == [0.0, 0.0])
+		return right
+	var edit = func():
+		nodes[2].falloff += 0.001
+		nodes[3].width += 0.001
+	check_equal(await on_worker(count_right, edit), 3000, "the right answers")
 
 
 func test_a_worker_asks_a_running_water():

@@ -19,7 +19,7 @@ const PROJECT: &str = "config_version=5\n[application]\nconfig/name=\"Bench\"\n\
                        [physics]\njolt_physics_3d/limits/max_bodies=32768\n";
 
 /// The cases that are measured in a process of their own.
-const GROUPS: [&str; 4] = ["edits", "wakes", "holds", "rigging"];
+const GROUPS: [&str; 5] = ["edits", "wakes", "holds", "rigging", "land"];
 
 /// Microseconds per body and tick, for each case and round.
 struct Rounds(BTreeMap<String, Vec<f64>>);
@@ -28,7 +28,7 @@ struct Rounds(BTreeMap<String, Vec<f64>>);
 type Row = (&'static str, fn(&dyn Fn(&str) -> f64) -> f64);
 
 /// Whole ticks over one another, then the cost of each thing.
-const ROWS: [Row; 44] = [
+const ROWS: [Row; 56] = [
     ("Four floaters on flat water, over a bare body", |t| t("floaters_flat") / t("bare")),
     ("A floater boat with thruster and rudder, over one without", |t| {
         t("motor_boat_waves") / t("boat_waves")
@@ -77,6 +77,20 @@ const ROWS: [Row; 44] = [
     ("An oar, added µs", |t| t("oar") - t("no_part")),
     ("A line, added µs", |t| t("line") - t("no_part")),
     ("Eight sails on a motor boat, over the same without", |t| t("sail") / t("no_part")),
+    ("Floaters on a 5 km river, over flat water", |t| t("floaters_on_long_river") / t("floaters_on_flat")),
+    ("The same over a river of 140 m", |t| t("floaters_on_long_river") / t("floaters_on_short_river")),
+    ("A hull on a 5 km river, over flat water", |t| t("hull_on_long_river") / t("hull_on_flat")),
+    ("The same over a river of 140 m", |t| t("hull_on_long_river") / t("hull_on_short_river")),
+    ("Floaters among 100 shelters, over the open storm", |t| {
+        t("floaters_on_shelters") / t("floaters_on_storm")
+    }),
+    ("The same for a hull", |t| t("hull_on_shelters") / t("hull_on_storm")),
+    ("Floaters in surf, over the open storm", |t| t("floaters_on_surf") / t("floaters_on_storm")),
+    ("The same for a hull", |t| t("hull_on_surf") / t("hull_on_storm")),
+    ("Reading a 2 km height map, ms", |t| t("reading_height_map")),
+    ("The longest frame meanwhile, ms", |t| t("frame_height_map")),
+    ("Reading a 2 km mesh, ms", |t| t("reading_mesh")),
+    ("The longest frame meanwhile, ms", |t| t("frame_mesh")),
 ];
 
 /// What a case adds to a hull on flat water, over what that hull adds to a bare body.

@@ -43,7 +43,8 @@ impl Land {
 
     /// Metres that no crest, trough or sideways motion of the sea on `water` exceeds.
     pub fn wave_reach(&self, water: &Water) -> f32 {
-        water.sea.as_ref().map_or(0.0, |sea| sea.reach() as f32) * self.coast().map_or(1.0, Coast::greatest_gain)
+        water.sea.as_ref().map_or(0.0, |sea| sea.reach() as f32)
+            * self.coast().map_or(1.0, Coast::greatest_gain)
     }
 
     /// The world height that no wave of a level `water` passes.
@@ -63,7 +64,12 @@ impl Land {
             || (water.current == Vec3::ZERO && is_sheltered())
     }
 
-    pub(super) fn coast_around<'a>(&'a self, water: &'a Water, origin: Vec3, radius: f32) -> Option<LocalCoast<'a>> {
+    pub(super) fn coast_around<'a>(
+        &'a self,
+        water: &'a Water,
+        origin: Vec3,
+        radius: f32,
+    ) -> Option<LocalCoast<'a>> {
         LocalCoast::new(self.coast()?, water, origin, radius)
     }
 }

@@ -32,16 +32,18 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 #[cfg(feature = "unstable")]
-pub use coast::{BREAKING_HEIGHT, Coast, PlacedSeabed, SURF_WAVES, Seabed, SeabedError, Shelter, SurfWave, Swell, Terrain};
+pub use coast::{
+    BREAKING_HEIGHT, Coast, PlacedSeabed, SURF_WAVES, Seabed, SeabedError, Shelter, SurfWave, Swell, Terrain,
+};
 #[cfg(feature = "unstable")]
 pub use disturbances::{
     BodyId, Disturbances, DisturbedWater, FeltWater, MAX_RIPPLES, MAX_WAKES, OUTLINE_SIDES, Outline,
     RECORD_TEXELS, Record, Ripple, RippleKind, WakeSource, Wash, deepest_of,
 };
-#[cfg(feature = "unstable")]
-pub use field::{Extent, Query, RiverFlow, Samples, WaterField};
 #[cfg(not(feature = "unstable"))]
 pub(crate) use field::RiverFlow;
+#[cfg(feature = "unstable")]
+pub use field::{Extent, Query, RiverFlow, Samples, WaterField};
 #[cfg(feature = "unstable")]
 pub use heights::{HeightField, HeightHistory, HeightSource, RiseSpeed};
 #[cfg(feature = "unstable")]

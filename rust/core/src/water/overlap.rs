@@ -116,8 +116,16 @@ pub(super) fn sample_deepest<'a>(
 pub(super) fn precedence(a: &Water, b: &Water) -> Ordering {
     let key = |water: &Water| {
         const ENDLESS: f32 = 1e9;
-        let area = Vec2::select(water.size.cmpgt(Vec2::ZERO), water.size, Vec2::splat(ENDLESS)).element_product();
-        [area, -water.current.length_squared(), water.current.x, water.current.z, water.current.y, water.density]
+        let area =
+            Vec2::select(water.size.cmpgt(Vec2::ZERO), water.size, Vec2::splat(ENDLESS)).element_product();
+        [
+            area,
+            -water.current.length_squared(),
+            water.current.x,
+            water.current.z,
+            water.current.y,
+            water.density,
+        ]
     };
     let pairs = key(a).into_iter().zip(key(b));
     pairs.map(|(a, b)| a.total_cmp(&b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)

@@ -23,7 +23,11 @@ impl DisturbedWater {
             let point = from.lerp(to, river.intersect_ray(from - center, to - center)?);
             // On a fall, the least step along it is a great one in height.
             let height = self.height(point) as f32;
-            return Some(if river.nearest(point - center).slope.length() < 1.0 { point.with_y(height) } else { point });
+            return Some(if river.nearest(point - center).slope.length() < 1.0 {
+                point.with_y(height)
+            } else {
+                point
+            });
         }
         let (direction, length) = (to.as_dvec3() - from.as_dvec3()).normalize_and_length();
         let (start, end) = self.span_near_surface(from, direction, length)?;

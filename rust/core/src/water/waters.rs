@@ -32,7 +32,8 @@ impl<'a, I: Iterator<Item: WaterLayers<'a>> + Clone> WaterField for Waters<I> {
 
     fn is_still_within(&self, center: Vec3, radius: f32) -> bool {
         self.0.clone().all(|water| {
-            water.land().is_still_within(water.base(), center, radius) && !water.has_layers_within(center, radius)
+            water.land().is_still_within(water.base(), center, radius)
+                && !water.has_layers_within(center, radius)
         })
     }
 }

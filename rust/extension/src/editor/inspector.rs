@@ -21,7 +21,9 @@ pub struct BuoyancyInspector {
 impl IEditorInspectorPlugin for BuoyancyInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
         object.is_some_and(|object| {
-            ["BuoyantBody", "BuoyancyWater", "BuoyancyRiver", "BoatCompartment"].iter().any(|&class| object.is_class(class))
+            ["BuoyantBody", "BuoyancyWater", "BuoyancyRiver", "BoatCompartment"]
+                .iter()
+                .any(|&class| object.is_class(class))
         })
     }
 
@@ -69,7 +71,9 @@ impl BuoyancyInspector {
 fn wave_preview(on_toggled: &Callable) -> Gd<CheckButton> {
     let mut switch = CheckButton::new_alloc();
     switch.set_text("Preview Waves");
-    switch.set_tooltip_text("Shows all waves and rivers moving in the editor. Nothing in the scene is changed.");
+    switch.set_tooltip_text(
+        "Shows all waves and rivers moving in the editor. Nothing in the scene is changed.",
+    );
     switch.set_pressed(World::get().is_some_and(|world| world.is_previewing_waves.get()));
     switch.connect("toggled", on_toggled);
     switch

@@ -20,17 +20,22 @@ pub fn of_shelter(shelter: &Shelter) -> [PackedVector3Array; 2] {
     let outer = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().flat_map(|outward| {
         let (along, middle) = (outward.cross(Vec3::Y), outward * (half + shelter.falloff));
         let diagonal = (outward + along).normalize() * shelter.falloff;
-        arc((outward + along) * half, Vec3::Y, diagonal, FRAC_PI_4).chain([middle - along * half, middle + along * half])
+        arc((outward + along) * half, Vec3::Y, diagonal, FRAC_PI_4)
+            .chain([middle - along * half, middle + along * half])
     });
     [inner.map(ToEngine::engine).collect(), outer.map(ToEngine::engine).collect()]
 }
 
 /// Its banks, and about once in a width an arrow as long as the water runs in a second.
 pub fn of_river(river: &BuoyancyRiver) -> PackedVector3Array {
-    let Some((stations, surface)) = river.shape().map(|shape| shape.stations()) else { return Default::default() };
+    let Some((stations, surface)) = river.shape().map(|shape| shape.stations()) else {
+        return Default::default();
+    };
     let stations = &stations[surface];
-    let shown: Vec<&Station> = stations.iter().step_by(1 + stations.len() / MAX_SEGMENTS).chain(stations.last()).collect();
-    let banks = shown.array_windows().flat_map(|[a, b]| [a.bank(-1.0), b.bank(-1.0), a.bank(1.0), b.bank(1.0)]);
+    let shown: Vec<&Station> =
+        stations.iter().step_by(1 + stations.len() / MAX_SEGMENTS).chain(stations.last()).collect();
+    let banks =
+        shown.array_windows().flat_map(|[a, b]| [a.bank(-1.0), b.bank(-1.0), a.bank(1.0), b.bank(1.0)]);
     let mut next = 0.0;
     let marked = shown.iter().filter(|station| {
         let is_due = station.distance >= next;
@@ -42,6 +47,7 @@ pub fn of_river(river: &BuoyancyRiver) -> PackedVector3Array {
         [-0.5, 0.5].into_iter().flat_map(move |side| arrow(station.bank(side), along))
     });
     let node = river.base();
-    let to_local = if node.is_inside_tree() { node.get_global_basis() } else { node.get_basis() }.glam().inverse();
+    let to_local =
+        if node.is_inside_tree() { node.get_global_basis() } else { node.get_basis() }.glam().inverse();
     banks.chain(arrows).map(|point| (to_local * point).engine()).collect()
 }

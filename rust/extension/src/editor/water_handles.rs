@@ -77,7 +77,8 @@ pub fn release(mut node: Gd<Node3D>, id: i32, before: &Variant, cancel: bool) {
     let dragged = node.get(property);
     node.set(property, before);
     if !cancel {
-        let mut action = Action::begin(if is_shelter(&node) { "Resize Shelter" } else { "Resize Water" }, &node);
+        let mut action =
+            Action::begin(if is_shelter(&node) { "Resize Shelter" } else { "Resize Water" }, &node);
         action.set(&node, property, &dragged);
         action.commit();
     }

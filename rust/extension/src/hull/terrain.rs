@@ -38,11 +38,14 @@ impl SeabedReading {
         let (holders, origin, background) = (holders(root), origin_of(root), Rc::<Background>::default());
         let (runner, from_world) = (Rc::clone(&background), Affine3A::from_translation(-origin));
         // The places are taken now, so that a shift of the origin meanwhile does no harm.
-        let holders: Vec<_> = holders.map(|node| (from_world * node.get_global_transform().glam(), node)).collect();
+        let holders: Vec<_> =
+            holders.map(|node| (from_world * node.get_global_transform().glam(), node)).collect();
         let work = Box::pin(async move {
             let (mut placed, mut copies) = (Vec::new(), HashMap::new());
             for (pose, node) in holders {
-                for (shape, transform) in node.is_instance_valid().then(|| shapes_of(&node)).unwrap_or_default() {
+                for (shape, transform) in
+                    node.is_instance_valid().then(|| shapes_of(&node)).unwrap_or_default()
+                {
                     // A level's rocks are mostly copies of a few. Each is kept, so that its id stays its own.
                     let id = shape.instance_id();
                     if !copies.contains_key(&id) {
@@ -101,9 +104,14 @@ fn holders(root: &Gd<Node>) -> impl Iterator<Item = Gd<Node3D>> + use<> {
         let below = root.find_children_ex("*").type_(class).owned(false).done();
         below.iter_shared().chain(root.is_class(class).then(|| root.clone())).collect::<Vec<_>>()
     };
-    let collides = |csg: &Gd<Node>| csg.get("use_collision").booleanize() && csg.clone().call("is_root_shape", &[]).booleanize();
-    let found = of_class("StaticBody3D").into_iter().chain(of_class("CSGShape3D").into_iter().filter(collides));
-    found.filter_map(|node| node.try_cast::<Node3D>().ok()).filter(|node| node.is_inside_tree() && nodes::body_at(node).is_none())
+    let collides = |csg: &Gd<Node>| {
+        csg.get("use_collision").booleanize() && csg.clone().call("is_root_shape", &[]).booleanize()
+    };
+    let found =
+        of_class("StaticBody3D").into_iter().chain(of_class("CSGShape3D").into_iter().filter(collides));
+    found
+        .filter_map(|node| node.try_cast::<Node3D>().ok())
+        .filter(|node| node.is_inside_tree() && nodes::body_at(node).is_none())
 }
 
 fn shapes_of(holder: &Gd<Node3D>) -> Vec<(Gd<Shape3D>, Affine3A)> {
@@ -124,7 +132,9 @@ async fn plain_copy(shape: Gd<Shape3D>) -> Option<Terrain> {
     }
     if let Ok(plane) = shape.clone().try_cast::<WorldBoundaryShape3D>().map(|shape| shape.get_plane()) {
         let up = plane.normal.glam().try_normalize()?;
-        let corner = |[x, z]: [f32; 2]| Quat::from_rotation_arc(Vec3::Y, up) * Vec3::new(x, 0.0, z) * PLANE_REACH + up * plane.d;
+        let corner = |[x, z]: [f32; 2]| {
+            Quat::from_rotation_arc(Vec3::Y, up) * Vec3::new(x, 0.0, z) * PLANE_REACH + up * plane.d
+        };
         let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         return Some(Terrain::Triangles(Arc::new(corners.map(corner).into())));
     }

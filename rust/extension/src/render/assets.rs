@@ -92,7 +92,8 @@ impl Assets {
 
 /// Whether the material is a shader's whose own code holds that text.
 pub(super) fn shader_has(material: &Gd<Material>, text: &str) -> bool {
-    let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|material| material.get_shader());
+    let shader =
+        material.clone().try_cast::<ShaderMaterial>().ok().and_then(|material| material.get_shader());
     shader.is_some_and(|shader| shader.get_code().contains(text))
 }
 

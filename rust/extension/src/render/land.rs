@@ -64,7 +64,10 @@ fn feed_swell(Look { water, land, .. }: &Look, set: &mut impl FnMut(&str, Varian
     };
     let waves = swell.surf_waves(water.on_sea(water.center), water.time);
     let rows = waves.map(|wave| vector(wave.wave_vector.extend(wave.amplitude).extend(wave.frequency)));
-    set("buoyancy_swell", Vector4::new(swell.amplitude, swell.high_waves, swell.wavenumber, swell.gravity).to_variant());
+    set(
+        "buoyancy_swell",
+        Vector4::new(swell.amplitude, swell.high_waves, swell.wavenumber, swell.gravity).to_variant(),
+    );
     set("buoyancy_surf", PackedVector4Array::from(rows).to_variant());
     set("buoyancy_surf_phases", Vector4::from_array(waves.map(|wave| wave.phase)).to_variant());
 }
@@ -74,8 +77,11 @@ fn vector(numbers: Vec4) -> Vector4 {
 }
 
 fn texture<const N: usize>(texels: &[[f32; N]], width: usize, format: Format) -> Gd<ImageTexture> {
-    let (mut texture, bytes) = (ImageTexture::new_gd(), PackedFloat32Array::from(texels.as_flattened()).to_byte_array());
-    if let Some(image) = Image::create_from_data(width as i32, (texels.len() / width) as i32, false, format, &bytes) {
+    let (mut texture, bytes) =
+        (ImageTexture::new_gd(), PackedFloat32Array::from(texels.as_flattened()).to_byte_array());
+    if let Some(image) =
+        Image::create_from_data(width as i32, (texels.len() / width) as i32, false, format, &bytes)
+    {
         texture.set_image(&image);
     }
     texture

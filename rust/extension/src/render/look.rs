@@ -84,8 +84,6 @@ impl Look {
         let size = &self.water.size;
         let sides = Vec2::select(size.cmpgt(Vec2::ZERO), *size, Vec2::splat(40.0 * REACH));
         let disturbances = if self.is_disturbed { DISTURBANCE_REACH } else { 0.0 };
-        0.5 * sides.extend(2.0 * disturbances).xzy()
-            + self.land.wave_reach(&self.water)
-            + 0.1
+        0.5 * sides.extend(2.0 * disturbances).xzy() + self.land.wave_reach(&self.water) + 0.1
     }
 }

@@ -63,13 +63,15 @@ impl RiverSurface {
     ) {
         let Some(river) = look.land.river().filter(|_| look.water.center.is_finite()) else { return };
         if self.river.as_ref().is_none_or(|built| !Arc::ptr_eq(built, river)) {
-            (self.stretches, self.river, self.placed) = (stretches(node, river), Some(Arc::clone(river)), None);
+            (self.stretches, self.river, self.placed) =
+                (stretches(node, river), Some(Arc::clone(river)), None);
         }
         let material = match custom {
             Some(custom) => custom.get_rid(),
             None => self.builtin.get_or_insert_with(|| assets.river_material()).get_rid(),
         };
-        let placement = Placement { origin: look.water.center, material, is_visible: node.is_visible_in_tree(), joins };
+        let placement =
+            Placement { origin: look.water.center, material, is_visible: node.is_visible_in_tree(), joins };
         if self.placed.replace(placement) != self.placed {
             self.place(&placement, custom.is_none_or(|custom| shader_has(custom, "BUOYANCY_RIVER")));
             self.shown = None;
@@ -104,12 +106,15 @@ impl RiverSurface {
 fn stretches(node: &Node3D, river: &River) -> Vec<Stretch> {
     let (stations, surface) = river.stations();
     let (columns, last) = (river_mesh::columns(stations), surface.end - 1);
-    let own = (surface.start..last).step_by(STATIONS_IN_STRETCH).map(|first| (first..=last.min(first + STATIONS_IN_STRETCH), None));
+    let own = (surface.start..last)
+        .step_by(STATIONS_IN_STRETCH)
+        .map(|first| (first..=last.min(first + STATIONS_IN_STRETCH), None));
     let plumes = [(0..=surface.start, Some(0)), (last..=stations.len() - 1, Some(1))];
     let stretch = |stations: &[Station], plume| {
         let banks = || stations.iter().flat_map(|station| [station.bank(-1.0), station.bank(1.0)]);
         let (low, high) = (banks().fold(Vec3::MAX, Vec3::min), banks().fold(Vec3::MIN, Vec3::max));
-        let (instance, mesh) = (Instance::new(node), river_mesh::stretch(stations, columns, low.midpoint(high)));
+        let (instance, mesh) =
+            (Instance::new(node), river_mesh::stretch(stations, columns, low.midpoint(high)));
         instance.set_base(mesh.get_rid());
         Stretch { instance, _mesh: mesh, center: low.midpoint(high), half_size: 0.5 * (high - low), plume }
     };

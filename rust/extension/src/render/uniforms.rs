@@ -41,7 +41,8 @@ impl Uniforms {
         set("buoyancy_fine_waves", fine_waves.get_rid().to_variant());
         set("buoyancy_patterns", patterns.get_rid().to_variant());
         set("buoyancy_record_count", (look.records.len() as i64).to_variant());
-        let shelters = look.land.coast().into_iter().flat_map(|coast| coast.shelter_records(look.water.center));
+        let shelters =
+            look.land.coast().into_iter().flat_map(|coast| coast.shelter_records(look.water.center));
         let records: Vec<Record> = look.records.iter().copied().chain(shelters).collect();
         set("buoyancy_shelter_count", ((records.len() - look.records.len()) as i64).to_variant());
         if !records.is_empty() {

@@ -30,9 +30,8 @@ pub fn find(body: &Gd<RigidBody3D>, ends: [Vec3; 2], length: f32, waters: &[Dist
         let place = ends[0].lerp(ends[1], station as f32 / (STATIONS - 1) as f32).with_y(top);
         ray.set_from(place.engine());
         ray.set_to(place.with_y(bottom).engine());
-        first_fixed_hit(&mut space, &mut ray).or_else(|| {
-            waters.iter().filter_map(|water| water.bottom(place)).reduce(f32::max)
-        })
+        first_fixed_hit(&mut space, &mut ray)
+            .or_else(|| waters.iter().filter_map(|water| water.bottom(place)).reduce(f32::max))
     };
     Ground::new((0..STATIONS).map(height_at).collect())
 }

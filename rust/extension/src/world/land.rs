@@ -34,7 +34,11 @@ impl LandRegistry {
         let space = node.is_inside_tree().then(|| node.get_world_3d()).flatten();
         let (mut features, id) = (self.features.borrow_mut(), node.instance_id());
         let had_one = match space.map(|space| space.instance_id()).zip(feature) {
-            Some(entry) if features.get(&id).is_some_and(|old| old.0 == entry.0 && old.1.equals(&entry.1)) => return,
+            Some(entry)
+                if features.get(&id).is_some_and(|old| old.0 == entry.0 && old.1.equals(&entry.1)) =>
+            {
+                return;
+            }
             Some(entry) => features.insert(id, entry).is_some(),
             None => features.remove(&id).is_some(),
         };

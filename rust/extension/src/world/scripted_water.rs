@@ -84,7 +84,12 @@ impl WaterMethods {
 
     /// Whether `node` has every one that is named.
     pub fn exist_on(&self, node: &Gd<Node>, problems: &mut Problems) -> bool {
-        let roles = [(HEIGHT, &self.height), (HEIGHTS, &self.heights), (VELOCITY, &self.velocity), (VELOCITIES, &self.velocities)];
+        let roles = [
+            (HEIGHT, &self.height),
+            (HEIGHTS, &self.heights),
+            (VELOCITY, &self.velocity),
+            (VELOCITIES, &self.velocities),
+        ];
         let missing = roles.into_iter().find(|(_, name)| !name.is_empty() && !node.has_method(*name));
         if let Some((role, name)) = missing {
             role.fail(name, &format!("is not a method of \"{}\"", node.get_name()), problems);
@@ -145,7 +150,8 @@ impl HeightSource for ScriptedOcean<'_> {
         } else if !methods.velocity.is_empty() {
             for point in points {
                 let parse = |value: &Variant| value.try_to::<Vector3>().ok().filter(is_velocity);
-                velocities.push(self.ask(VELOCITY, &methods.velocity, point.engine().to_variant(), parse)?.glam());
+                velocities
+                    .push(self.ask(VELOCITY, &methods.velocity, point.engine().to_variant(), parse)?.glam());
             }
         }
         Some(())

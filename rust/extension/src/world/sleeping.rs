@@ -116,13 +116,15 @@ impl SleepingSet {
     fn waters_have_changed(&mut self, world: &World, tick: Tick) -> bool {
         let mut snapshot = world.waters.at(tick);
         let in_group = snapshot.entries.iter().filter(|entry| entry.world.is_some());
-        let look =
-            |Entry { state, wind, .. }: &Entry| (state.water.clone(), (state.land.clone(), wind.is_some_and(|wind| !wind.is_calm())));
+        let look = |Entry { state, wind, .. }: &Entry| {
+            (state.water.clone(), (state.land.clone(), wind.is_some_and(|wind| !wind.is_calm())))
+        };
         let mut now: Vec<_> = in_group.map(look).collect();
         now.extend(self.named_waters.iter().filter_map(|&node| snapshot.entry_of(node, &mut 0).map(look)));
         // Higher waves may reach a sleeper that lies above them.
-        let traits =
-            |water: &Water| (water.density, water.current == Vec3::ZERO, water.sea.as_ref().map(|sea| sea.reach()));
+        let traits = |water: &Water| {
+            (water.density, water.current == Vec3::ZERO, water.sea.as_ref().map(|sea| sea.reach()))
+        };
         let same = |(a, b): (&(Water, _), &(Water, _))| {
             a.0.has_bounds_of(&b.0) && (traits(&a.0), &a.1) == (traits(&b.0), &b.1)
         };

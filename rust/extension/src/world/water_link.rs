@@ -68,7 +68,8 @@ impl WaterChoice {
         let place = if owner.is_inside_tree() { owner.get_global_position().glam() } else { Vec3::ZERO };
         let nodes = nodes.iter_shared().filter_map(|node| node.try_cast::<Node3D>().ok());
         let waters = nodes.filter(|node| node.is_inside_tree()).filter_map(|node| waters::read(&node));
-        let distance = |water: &DisturbedWater| (!water.reaches(place, 0.0), (water.level(place) - place.y).abs());
+        let distance =
+            |water: &DisturbedWater| (!water.reaches(place, 0.0), (water.level(place) - place.y).abs());
         let nearest =
             waters.min_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(Ordering::Equal))?;
         Some(StillWater { level: nearest.level(place), density: nearest.water.density })
@@ -296,10 +297,9 @@ impl WaterLink {
         radius: f32,
     ) -> bool {
         match &mut self.source {
-            Source::Node(node, hint) => registry
-                .at(tick)
-                .of_node(*node, hint)
-                .is_some_and(|state| Waters(std::iter::once(state.felt_by(self.owner))).is_still_within(center, radius)),
+            Source::Node(node, hint) => registry.at(tick).of_node(*node, hint).is_some_and(|state| {
+                Waters(std::iter::once(state.felt_by(self.owner))).is_still_within(center, radius)
+            }),
             Source::Group(nearby) => {
                 nearby.waters(&registry.at(tick), self.owner, center, radius).is_still_within(center, radius)
             }

@@ -55,8 +55,7 @@ impl WaterRegistry {
     /// Those of the group that have a bottom, in the world of `node`.
     pub fn with_bottoms(&self, tick: Tick, node: &Node3D) -> Vec<DisturbedWater> {
         let (snapshot, world) = (self.at(tick), node.get_world_3d().map(|world| world.instance_id()));
-        let waters =
-            snapshot.entries.iter().filter(|entry| entry.world == world).map(|entry| &entry.state);
+        let waters = snapshot.entries.iter().filter(|entry| entry.world == world).map(|entry| &entry.state);
         waters.filter(|state| state.water.depth > 0.0 || state.land.river().is_some()).cloned().collect()
     }
 

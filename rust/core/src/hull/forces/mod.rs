@@ -146,7 +146,8 @@ impl HullState {
         let own = body.twist().rotated(to_body);
         let engine_change = damping.apply(own, dt) - own;
         loads.add_velocity_change((slowed - motion) - engine_change);
-        let (buoyancy, displaced) = (hydrostatics.wrench.rotated(body.rotation), (density * volume).min(inertia.mass));
+        let (buoyancy, displaced) =
+            (hydrostatics.wrench.rotated(body.rotation), (density * volume).min(inertia.mass));
         loads.add_wrench(river.map_or(buoyancy, |river| river::in_current(buoyancy, &river, displaced)));
         add_under_way(&mut dampers, &way, &wetted, &friction, separation, motion, inputs);
         loads.add_summed_dampers(dampers);

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::seabed::MAX_TRAVEL_TIME;
-use super::shoaling::{BREAKING_HEIGHT, shoal, share_within};
+use super::shoaling::{BREAKING_HEIGHT, share_within, shoal};
 use super::swell::{SURF_WAVES, Surf, SurfWave};
 use super::{Coast, PlacedSeabed, Shelter, Swell, shelter};
 use crate::WaterSample;
@@ -43,9 +43,11 @@ impl<'a> LocalCoast<'a> {
     /// `None` if the water within `radius` of `origin` is as it would be with no land.
     pub fn new(coast: &'a Coast, water: &'a Water, origin: Vec3, radius: f32) -> Option<Self> {
         let shelters: SmallVec<_> = coast.shelters.over(Circle { center: origin.xz(), radius }).collect();
-        let seabed = coast.seabed().filter(|_| coast.least_depth(water.center.y, origin, radius) < coast.deep_water());
-        let surf =
-            seabed.and(coast.swell()).map(|swell| (swell, swell.surf_waves(water.on_sea(origin), water.time)));
+        let seabed =
+            coast.seabed().filter(|_| coast.least_depth(water.center.y, origin, radius) < coast.deep_water());
+        let surf = seabed
+            .and(coast.swell())
+            .map(|swell| (swell, swell.surf_waves(water.on_sea(origin), water.time)));
         (seabed.is_some() || !shelters.is_empty()).then_some(Self { water, origin, shelters, seabed, surf })
     }
 
@@ -67,16 +69,18 @@ impl<'a> LocalCoast<'a> {
         const BATCH: usize = 128;
         let (level, current) = (self.water.center.y - self.origin.y, self.water.current);
         for (offsets, samples) in offsets.chunks(BATCH).zip(samples.chunks_mut(BATCH)) {
-            let effects: SmallVec<[Effect; BATCH]> = offsets.iter().map(|at| self.effect_at(at.xz())).collect();
+            let effects: SmallVec<[Effect; BATCH]> =
+                offsets.iter().map(|at| self.effect_at(at.xz())).collect();
             let gains: SmallVec<[f32; BATCH]> = effects.iter().map(|effect| effect.gain).collect();
             // Surf is a shallow-water wave: its pressure does not fade with depth, just as if the point lay deeper.
             let lowered: SmallVec<[Vec3; BATCH]> =
                 offsets.iter().zip(&effects).map(|(offset, effect)| offset - Vec3::Y * effect.surf).collect();
             match self.water.sea.as_ref().filter(|_| gains.iter().any(|&gain| gain > 0.0)) {
                 Some(sea) => self.water.local_sea(sea, self.origin).sample_scaled(&lowered, &gains, samples),
-                None => {
-                    samples.iter_mut().zip(&lowered).for_each(|(sample, at)| *sample = WaterSample::still(level - at.y))
-                }
+                None => samples
+                    .iter_mut()
+                    .zip(&lowered)
+                    .for_each(|(sample, at)| *sample = WaterSample::still(level - at.y)),
             }
 
             let rise_of = |sample: &WaterSample, offset: &Vec3| sample.depth - (level - offset.y);
@@ -85,7 +89,8 @@ impl<'a> LocalCoast<'a> {
                 let kept = share_within(rise, effect.limit);
                 lower(sample, rise * (1.0 - kept));
                 // The slope of rise × kept is kept⁹.
-                sample.velocity = current + (sample.velocity + effect.flow) * Vec3::new(kept, kept.powi(9), kept);
+                sample.velocity =
+                    current + (sample.velocity + effect.flow) * Vec3::new(kept, kept.powi(9), kept);
             }
             add_wakes(offsets, samples);
             for ((sample, offset), effect) in samples.iter_mut().zip(offsets).zip(&effects) {
@@ -121,7 +126,10 @@ impl<'a> LocalCoast<'a> {
         // Water in a wave does not quite come back to where it was. That is Stokes' drift, and at the surface it is
         // a² ω k (1 + tanh² kh) / (2 tanh² kh). Waves that feel the bottom have turned to the shore, so it goes that way.
         let (frequency, slowing) = ((swell.gravity * swell.wavenumber).sqrt(), shoaled.slowing);
-        let drift = (typical_gain * swell.amplitude).powi(2) * frequency * swell.wavenumber * (1.0 + slowing * slowing)
+        let drift = (typical_gain * swell.amplitude).powi(2)
+            * frequency
+            * swell.wavenumber
+            * (1.0 + slowing * slowing)
             / (2.0 * slowing.powi(3));
         let mut shoreward = drift * shoaled.shallowness * near_shore;
 

@@ -61,7 +61,11 @@ impl Coast {
         seabed: Option<PlacedSeabed>,
     ) -> Option<Self> {
         let shelters = Shelters::new(shelters.into_iter().filter(|_| sea.is_some()));
-        (seabed.is_some() || !shelters.is_empty()).then(|| Self { swell: sea.and_then(Swell::of), shelters, seabed })
+        (seabed.is_some() || !shelters.is_empty()).then(|| Self {
+            swell: sea.and_then(Swell::of),
+            shelters,
+            seabed,
+        })
     }
 
     /// The sea's waves, if it has any.

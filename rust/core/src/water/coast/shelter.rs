@@ -59,7 +59,10 @@ impl Shelters {
     pub fn new(shelters: impl IntoIterator<Item = Shelter>) -> Self {
         let bounded = |shelter: Shelter| {
             let shelter = Shelter { falloff: shelter.falloff.max(MIN_FALLOFF), ..shelter };
-            (Circle { center: shelter.center, radius: 0.5 * shelter.size.length() + shelter.falloff }, shelter)
+            (
+                Circle { center: shelter.center, radius: 0.5 * shelter.size.length() + shelter.falloff },
+                shelter,
+            )
         };
         let items: Vec<_> = shelters.into_iter().filter(|each| each.wave_scale != 1.0).map(bounded).collect();
         let greatest_scale = items.iter().map(|(_, shelter)| shelter.wave_scale).fold(1.0, f32::max);
@@ -101,6 +104,7 @@ impl Shelters {
 /// can be built of overlapping rectangles, in any order.
 pub(super) fn scale_at(shelters: &[&Shelter], point: Vec2) -> f32 {
     let scales = shelters.iter().map(|shelter| shelter.scale_at(point));
-    let (least, most) = scales.fold((1.0f32, 1.0f32), |(least, most), scale| (least.min(scale), most.max(scale)));
+    let (least, most) =
+        scales.fold((1.0f32, 1.0f32), |(least, most), scale| (least.min(scale), most.max(scale)));
     least * most
 }

@@ -155,7 +155,8 @@ impl Disturbances {
 
     /// Starts a ripple, whose numbers must be within their limits. Past [`MAX_RIPPLES`], the oldest goes.
     pub fn add_ripple(&mut self, ripple: Ripple, kind: RippleKind, gravity: f32) {
-        let rings = Rings::new(ripple, kind, (self.on_water(ripple.position), self.drift), self.time, gravity);
+        let rings =
+            Rings::new(ripple, kind, (self.on_water(ripple.position), self.drift), self.time, gravity);
         let sources = Arc::make_mut(self.sources.get_or_insert_default());
         let list =
             if kind == RippleKind::OnlyDrawn { &mut sources.drawn_ripples } else { &mut sources.ripples };

@@ -87,7 +87,13 @@ pub(super) struct LocalRipple {
 }
 
 impl Rings {
-    pub fn new(ripple: Ripple, kind: RippleKind, (place, drift): (DVec2, Vec2), start: f64, gravity: f32) -> Self {
+    pub fn new(
+        ripple: Ripple,
+        kind: RippleKind,
+        (place, drift): (DVec2, Vec2),
+        start: f64,
+        gravity: f32,
+    ) -> Self {
         let (width, height) = (0.5 * ripple.radius, ripple.height.clamp(-ripple.radius, ripple.radius));
         let waves =
             LocalRipple { center: Vec2::ZERO, width, height, rate: (gravity / width).sqrt(), age: 0.0 };

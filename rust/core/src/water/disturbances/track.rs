@@ -120,7 +120,14 @@ impl Track {
     }
 
     /// `origin` is where the world's origin lies on the water. The water at the boat moves at `current` plus `drift`.
-    pub fn extend(&mut self, source: &WakeSource, now: f64, origin: DVec2, (current, drift): (Vec2, Vec2), gravity: f32) {
+    pub fn extend(
+        &mut self,
+        source: &WakeSource,
+        now: f64,
+        origin: DVec2,
+        (current, drift): (Vec2, Vec2),
+        gravity: f32,
+    ) {
         let interval = WakeSource::leg_time(source.hull_length, gravity);
         let time = match self.legs.pop_back_if(|last| last.time > now) {
             Some(unfinished) => unfinished.time,
@@ -212,12 +219,17 @@ impl Leg {
 
     fn bounds_soon(&self, now: f64) -> Circle {
         let bounds = self.bounds(now);
-        Circle { radius: bounds.radius + (self.waves.speed + self.drift.length()) * self.waves.interval, ..bounds }
+        Circle {
+            radius: bounds.radius + (self.waves.speed + self.drift.length()) * self.waves.interval,
+            ..bounds
+        }
     }
 
     pub fn local(&self, origin: DVec2, now: f64) -> LocalLeg {
         let age = self.age(now);
-        let bow = (self.place - origin).as_vec2() + self.waves.heading * (self.waves.speed * age) + self.drift * age;
+        let bow = (self.place - origin).as_vec2()
+            + self.waves.heading * (self.waves.speed * age)
+            + self.drift * age;
         LocalLeg { bow, age, ..self.waves }
     }
 

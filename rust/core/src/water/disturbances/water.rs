@@ -40,7 +40,8 @@ impl DisturbedWater {
 
     /// Whether it covers the same space as `other`, waves aside.
     pub fn has_bounds_of(&self, other: &Self) -> bool {
-        self.water.has_bounds_of(&other.water) && (self.land.river().or(other.land.river()).is_none() || self.land == other.land)
+        self.water.has_bounds_of(&other.water)
+            && (self.land.river().or(other.land.river()).is_none() || self.land == other.land)
     }
 
     /// Of two waters at one level, the first is the one that a body is in: a river, or else the smaller.
@@ -85,7 +86,8 @@ impl DisturbedWater {
             };
             return Vec3::new(-slope(Vec3::X), 1.0, -slope(Vec3::Z)).normalize_or(Vec3::Y);
         }
-        let fall = self.land.river().map_or(Vec2::ZERO, |river| river.nearest(point - self.water.center).slope);
+        let fall =
+            self.land.river().map_or(Vec2::ZERO, |river| river.nearest(point - self.water.center).slope);
         let (normal, slope) = (self.water.normal(point), self.disturbances.slope(point) + fall);
         if slope == Vec2::ZERO {
             normal
@@ -131,7 +133,8 @@ impl DisturbedWater {
 /// The index of the water that holds the deepest of the points at `offsets` from `origin`, if any is in or above one.
 pub fn deepest_of(waters: &[DisturbedWater], origin: Vec3, offsets: &[Vec3]) -> Option<usize> {
     let depths = waters.iter().enumerate().flat_map(|(index, water)| {
-        let points = offsets.iter().map(move |offset| origin + offset).filter(|&point| water.reaches(point, 0.0));
+        let points =
+            offsets.iter().map(move |offset| origin + offset).filter(|&point| water.reaches(point, 0.0));
         points.map(move |point| (index, water.height(point) as f32 - point.y))
     });
     Some(depths.min_by(|a, b| b.1.total_cmp(&a.1).then_with(|| waters[a.0].precedence(&waters[b.0])))?.0)
@@ -156,7 +159,9 @@ impl<'a> WaterLayers<'a> for FeltWater<'a> {
     fn sample_layers(self, origin: Vec3, offsets: &[Vec3], samples: &mut [WaterSample]) {
         let radius = || offsets.iter().map(|offset| offset.length_squared()).fold(0.0, f32::max).sqrt();
         match self.land().coast().and_then(|_| self.land().coast_around(self.base(), origin, radius())) {
-            Some(coast) => coast.sample(offsets, samples, |offsets, samples| self.add_layers(origin, offsets, samples)),
+            Some(coast) => {
+                coast.sample(offsets, samples, |offsets, samples| self.add_layers(origin, offsets, samples))
+            }
             None => {
                 self.base().sample(origin, offsets, samples);
                 self.add_layers(origin, offsets, samples);

@@ -136,12 +136,17 @@ fn set_directions(stations: &mut [Station], spacing: f32) -> Option<()> {
         let (end, within) = (last as isize, index.clamp(0, last as isize));
         match is_closed {
             true => stations[index.rem_euclid(end) as usize].center,
-            false => 2.0 * stations[within as usize].center - stations[(2 * within - index).clamp(0, end) as usize].center,
+            false => {
+                2.0 * stations[within as usize].center
+                    - stations[(2 * within - index).clamp(0, end) as usize].center
+            }
         }
     };
     let mut ahead = None;
     for index in 0..=last {
-        let chord = |reach: isize| center(stations, index as isize + reach) - center(stations, index as isize - reach);
+        let chord = |reach: isize| {
+            center(stations, index as isize + reach) - center(stations, index as isize - reach)
+        };
         let reach = (stations[index].half_width / spacing).min(0.25 * last as f32).max(1.0);
         // Between two whole numbers of stations, so that it turns smoothly where the width changes.
         let wide = chord(reach as isize).lerp(chord(reach as isize + 1), reach.fract());
@@ -149,7 +154,8 @@ fn set_directions(stations: &mut [Station], spacing: f32) -> Option<()> {
         if near.y.abs() < MAX_SLOPE * run {
             ahead = wide.xz().try_normalize().or(ahead);
         }
-        let growth = stations[(index + 1).min(last)].half_width - stations[index.saturating_sub(1)].half_width;
+        let growth =
+            stations[(index + 1).min(last)].half_width - stations[index.saturating_sub(1)].half_width;
         let station = &mut stations[index];
         station.ahead = ahead.unwrap_or_default();
         station.slope = (near.y / run).clamp(-MAX_SLOPE, MAX_SLOPE);
@@ -159,7 +165,10 @@ fn set_directions(stations: &mut [Station], spacing: f32) -> Option<()> {
     let whole = (stations[last].center - stations[0].center).xz();
     let first = stations.iter().find_map(|station| station.ahead.try_normalize());
     let first = first.or_else(|| (whole.length() > 1e-3).then(|| whole.normalize()))?;
-    stations.iter_mut().take_while(|station| station.ahead == Vec2::ZERO).for_each(|station| station.ahead = first);
+    stations
+        .iter_mut()
+        .take_while(|station| station.ahead == Vec2::ZERO)
+        .for_each(|station| station.ahead = first);
     Some(())
 }
 

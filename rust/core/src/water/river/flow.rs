@@ -31,7 +31,8 @@ pub(super) fn set_speeds(stations: &mut [Station], channel: &Channel) {
     let least_slope = (MIN_SLOPE_SHARE * (last.center.y - end.center.y) / end.distance).clamp(0.0, MAX_SLOPE);
     let (mut speed, mut pool, mut foam) = (None, 0.0, 0.0f32);
     for station in stations {
-        let (step, width, fall) = (station.distance - last.distance, 2.0 * station.half_width, -station.slope);
+        let (step, width, fall) =
+            (station.distance - last.distance, 2.0 * station.half_width, -station.slope);
         let steady = if channel.speed > 0.0 {
             channel.speed
         } else {

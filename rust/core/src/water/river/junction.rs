@@ -47,11 +47,16 @@ pub(in crate::water) fn sample_with_rivers<'a, L: WaterLayers<'a>>(
     samples: &mut Samples,
 ) {
     let Query { origin, offsets, extent, edge } = *query;
-    let (mut flats, mut layers, mut rivers) = (SmallVec::<[L; 4]>::new(), SmallVec::<[L; 4]>::new(), SmallVec::<[_; 2]>::new());
+    let (mut flats, mut layers, mut rivers) =
+        (SmallVec::<[L; 4]>::new(), SmallVec::<[L; 4]>::new(), SmallVec::<[_; 2]>::new());
     for water in waters {
         if let Land::River(river) = water.land() {
             let origin = origin - water.base().center;
-            rivers.push(Nearby { local: river.around(origin, extent.radius + PROBE_DISTANCE), origin, water: water.base() });
+            rivers.push(Nearby {
+                local: river.around(origin, extent.radius + PROBE_DISTANCE),
+                origin,
+                water: water.base(),
+            });
             layers.push(water);
         } else {
             flats.push(water);
@@ -88,7 +93,8 @@ pub(in crate::water) fn sample_with_rivers<'a, L: WaterLayers<'a>>(
     let mut is_on_top: SmallVec<[bool; 4]> = smallvec::smallvec![false; rivers.len()];
     for ((sample, current), &offset) in samples.points.iter_mut().zip(&mut samples.currents).zip(offsets) {
         let mixed = mix(&rivers, offset, *sample, held.as_ref());
-        (*sample, *current) = (mixed.sample, *current * (1.0 - mixed.share) + mixed.current.extend(0.0).xzy());
+        (*sample, *current) =
+            (mixed.sample, *current * (1.0 - mixed.share) + mixed.current.extend(0.0).xzy());
         mixed.river.into_iter().for_each(|index| is_on_top[index] = true);
     }
     for (river, _) in layers.iter().zip(is_on_top).filter(|(_, is_on_top)| *is_on_top) {
@@ -103,7 +109,8 @@ pub(in crate::water) fn sample_with_rivers<'a, L: WaterLayers<'a>>(
     let step = (direction * PROBE_DISTANCE).extend(0.0).xzy();
     let [behind, ahead] = [-step, step].map(|step| mix(&rivers, center + step, flat_at_center, None));
     let has_both = behind.share > 0.0 && ahead.share > 0.0 && speed > 0.0;
-    let change = if has_both { (ahead.sample.velocity - behind.sample.velocity).with_y(0.0) } else { Vec3::ZERO };
+    let change =
+        if has_both { (ahead.sample.velocity - behind.sample.velocity).with_y(0.0) } else { Vec3::ZERO };
     let acceleration = (change * speed / (2.0 * PROBE_DISTANCE)).clamp_length_max(MAX_ACCELERATION);
     samples.river = (at_center.share > 0.0).then_some(RiverFlow { share: at_center.share, acceleration });
 }
@@ -150,13 +157,15 @@ fn mix(rivers: &[Nearby], offset: Vec3, flat: WaterSample, held: Option<&Held>) 
     for at in found {
         let strength = at.strength * presence(at.level);
         let weight = at.weight * strength * strength;
-        (sum, weights, untouched) = (sum + at.velocity.xz() * weight, weights + weight, untouched * (1.0 - strength));
+        (sum, weights, untouched) =
+            (sum + at.velocity.xz() * weight, weights + weight, untouched * (1.0 - strength));
     }
     let of_rivers = 1.0 - untouched;
     let share = of_rivers / (of_rivers + untouched * presence(flat_level)).max(f32::MIN_POSITIVE);
     let current = sum / weights.max(f32::MIN_POSITIVE) * share;
-    let (surface, rise_speed) =
-        top.map_or((flat, flat.velocity.y), |(_, rise_speed)| (WaterSample::still(level - offset.y), rise_speed));
+    let (surface, rise_speed) = top.map_or((flat, flat.velocity.y), |(_, rise_speed)| {
+        (WaterSample::still(level - offset.y), rise_speed)
+    });
     let velocity = (current + flat.velocity.xz() * (1.0 - share)).extend(rise_speed).xzy();
     Mixed { sample: WaterSample { velocity, ..surface }, river: top.map(|(index, _)| index), share, current }
 }

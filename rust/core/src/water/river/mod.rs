@@ -140,15 +140,21 @@ impl River {
             let gap = |index: &usize| self.stations[*index].center.xz().distance_squared(point.xz());
             // Any station bounds the search, and each that is found narrows it.
             let best = std::cell::Cell::new(self.surface.start);
-            let may_be_nearer =
-                |circle: &Circle| circle.overlaps(&Circle { center: point.xz(), radius: gap(&best.get()).sqrt() });
+            let may_be_nearer = |circle: &Circle| {
+                circle.overlaps(&Circle { center: point.xz(), radius: gap(&best.get()).sqrt() })
+            };
             for piece in self.pieces.find(may_be_nearer).filter(|piece| piece.has_surface) {
-                let nearest = (piece.first..=piece.last).chain([best.get()]).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+                let nearest =
+                    (piece.first..=piece.last).chain([best.get()]).min_by(|a, b| gap(a).total_cmp(&gap(b)));
                 best.set(nearest.unwrap_or(best.get()));
             }
-            let first = best.get() - usize::from(self.stations[best.get()].lead_of(point) < 0.0 && best.get() > 0);
+            let first =
+                best.get() - usize::from(self.stations[best.get()].lead_of(point) < 0.0 && best.get() > 0);
             let first = first.clamp(self.surface.start, self.surface.end - 2);
-            RiverPoint { is_within: false, ..RiverPoint::between(&self.stations, first, &self.surface, point) }
+            RiverPoint {
+                is_within: false,
+                ..RiverPoint::between(&self.stations, first, &self.surface, point)
+            }
         })
     }
 
@@ -156,7 +162,8 @@ impl River {
     pub fn intersect_ray(&self, from: Vec3, to: Vec3) -> Option<f32> {
         let (ray, run) = (Ray::new(from, to - from), (to - from).xz());
         let is_passed = |circle: &Circle| {
-            let share = ((circle.center - from.xz()).dot(run) / run.length_squared().max(1e-12)).clamp(0.0, 1.0);
+            let share =
+                ((circle.center - from.xz()).dot(run) / run.length_squared().max(1e-12)).clamp(0.0, 1.0);
             circle.overlaps(&Circle { center: from.xz() + run * share, radius: 0.0 })
         };
         let pieces = self.pieces.find(is_passed).filter(|piece| piece.has_surface);
@@ -164,7 +171,12 @@ impl River {
         let triangles = pairs.flat_map(|[a, b]| {
             // They overlap a little, so that no ray slips between two.
             let overlap = 0.002 * (b.center - a.center);
-            let [a, b, c, d] = [a.bank(-1.0) - overlap, a.bank(1.0) - overlap, b.bank(-1.0) + overlap, b.bank(1.0) + overlap];
+            let [a, b, c, d] = [
+                a.bank(-1.0) - overlap,
+                a.bank(1.0) - overlap,
+                b.bank(-1.0) + overlap,
+                b.bank(1.0) + overlap,
+            ];
             [Triangle::new(a, b, c), Triangle::new(b, d, c), Triangle::new(a, b, d), Triangle::new(a, d, c)]
         });
         triangles.filter_map(|triangle| triangle.cast_local_ray(&ray, 1.0, true)).reduce(f32::min)
@@ -174,7 +186,8 @@ impl River {
     /// at the world's `level`, and crests up to `crest` metres high. The river's space starts at `origin`.
     pub fn shelters(&self, origin: Vec3, level: f32, crest: f32) -> impl Iterator<Item = Shelter> {
         self.pieces.find(|_| true).filter_map(move |piece| {
-            let gap = (origin.y + piece.levels.start - level).max(level - origin.y - piece.levels.end).max(0.0);
+            let gap =
+                (origin.y + piece.levels.start - level).max(level - origin.y - piece.levels.end).max(0.0);
             (gap < crest).then(|| {
                 let (center, axis, size) = piece.rectangle(&self.stations);
                 let falloff = 2.0 * size.y + 4.0 * crest;
@@ -189,7 +202,9 @@ impl River {
         let nodes = self.pieces.nodes.iter().flat_map(|(Circle { center, radius }, content)| {
             let (count, stations) = match content {
                 Content::Branch(count) => (*count, [0, 0]),
-                Content::Leaf(piece) => (0, if piece.has_surface { [piece.first, piece.last] } else { [0, 0] }),
+                Content::Leaf(piece) => {
+                    (0, if piece.has_surface { [piece.first, piece.last] } else { [0, 0] })
+                }
             };
             [[center.x, center.y, *radius, count as f32], [stations[0] as f32, stations[1] as f32, 0.0, 0.0]]
         });
@@ -216,7 +231,9 @@ impl LocalRiver<'_> {
     fn locate(&self, point: Vec3) -> Option<RiverPoint> {
         let River { stations, surface, .. } = self.river;
         let firsts = self.pieces.iter().filter_map(|piece| piece.station_before(stations, point));
-        let rank = |at: &RiverPoint| Vec2::new(f32::from(at.is_within), if at.is_within { at.level } else { -at.gap });
+        let rank = |at: &RiverPoint| {
+            Vec2::new(f32::from(at.is_within), if at.is_within { at.level } else { -at.gap })
+        };
         let found = firsts.map(|first| RiverPoint::between(stations, first, surface, point));
         found.reduce(|best, next| if rank(&next).to_array() > rank(&best).to_array() { next } else { best })
     }

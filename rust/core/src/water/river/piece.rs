@@ -91,7 +91,8 @@ impl Piece {
 
     /// The last of its stations that `point` is downstream of, if the point is abreast of this piece.
     pub fn station_before(&self, stations: &[Station], point: Vec3) -> Option<usize> {
-        let is_abreast = stations[self.first].lead_of(point) >= -SEAM && stations[self.last].lead_of(point) <= SEAM;
+        let is_abreast =
+            stations[self.first].lead_of(point) >= -SEAM && stations[self.last].lead_of(point) <= SEAM;
         is_abreast.then(|| {
             self.first + stations[self.first + 1..self.last].partition_point(|at| at.lead_of(point) >= 0.0)
         })
@@ -114,7 +115,8 @@ impl RiverPoint {
         let (past, short) = (a.lead_of(point).max(0.0), (-b.lead_of(point)).max(0.0));
         let share = past / (past + short).max(1e-9);
         let mix = |read: fn(&Station) -> f32| read(a).lerp(read(b), share);
-        let (center, ahead) = (a.center.lerp(b.center, share), a.ahead.lerp(b.ahead, share).normalize_or(a.ahead));
+        let (center, ahead) =
+            (a.center.lerp(b.center, share), a.ahead.lerp(b.ahead, share).normalize_or(a.ahead));
         let (half_width, depth) = (mix(|at| at.half_width), mix(|at| at.depth));
         let aside = ahead.perp_dot((point - center).xz());
         let side = (aside / half_width).clamp(-1.0, 1.0);

@@ -231,7 +231,10 @@ impl IRigidBody3D for BuoyantBody {
             "floaters" | "rest_depth" | "max_depth" => !self.uses_hull(),
             "floating_power" => !self.uses_hull() && self.rest_depth <= 0.0,
             "relative_density" => self.uses_hull() || self.relative_density != 0.0,
-            "water_height_method" | "water_heights_method" | "water_velocity_method" | "water_velocities_method" => {
+            "water_height_method"
+            | "water_heights_method"
+            | "water_velocity_method"
+            | "water_velocities_method" => {
                 !self.water_height_node.is_empty() || self.water_choice().methods.any_is_named()
             }
             "underwater_drag" | "underwater_angular_drag" => self.drag_preset.is_none() && !self.uses_hull(),

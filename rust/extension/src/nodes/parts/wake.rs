@@ -153,8 +153,9 @@ impl PartNode for BoatWake {
         let nodes = body.get_tree().get_nodes_in_group(WATER_GROUP);
         let waters: Vec<_> =
             nodes.iter_shared().filter_map(|node| node.try_dynify::<dyn WaterNode>().ok()).collect();
-        let floats_it =
-            |water: &DynGd<Node, dyn WaterNode>| water.clone().dyn_bind_mut().float_mask() & body.get_collision_layer() != 0;
+        let floats_it = |water: &DynGd<Node, dyn WaterNode>| {
+            water.clone().dyn_bind_mut().float_mask() & body.get_collision_layer() != 0
+        };
         if !body.is_class("BuoyantBody") && !waters.iter().any(floats_it) {
             let text = "Its body does not float, so it has no waterline to make a wake from. Make the body a \
                         BuoyantBody, or tick its layer in the water's float_mask.";
@@ -162,7 +163,9 @@ impl PartNode for BoatWake {
         }
         let chosen = body.get("water_height_node").try_to::<NodePath>().ok().filter(|path| !path.is_empty());
         let is_other_water = match chosen {
-            Some(path) => body.get_node_or_null(&path).is_some_and(|node| node.try_dynify::<dyn WaterNode>().is_err()),
+            Some(path) => {
+                body.get_node_or_null(&path).is_some_and(|node| node.try_dynify::<dyn WaterNode>().is_err())
+            }
             None => waters.is_empty() && !nodes.is_empty(),
         };
         if is_other_water && (maker.wave_scale > 0.0 || maker.foam > 0.0) {

@@ -50,7 +50,8 @@ impl CoastCache {
         });
         let built = self.built.get_or_insert_with(|| {
             let (sea, seabed) = (water.sea.clone(), seabed.cloned());
-            let crest = sea.as_deref().and_then(Swell::of).map_or(0.0, |swell| CREST_SHARE * swell.high_waves);
+            let crest =
+                sea.as_deref().and_then(Swell::of).map_or(0.0, |swell| CREST_SHARE * swell.high_waves);
             let mut shelters = Vec::new();
             for feature in &self.features {
                 match feature {

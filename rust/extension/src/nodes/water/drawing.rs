@@ -42,7 +42,10 @@ impl BuoyancyWater {
     }
 
     pub(super) fn read_style(&self, problems: &mut Problems) -> Style {
-        Style { underwater_view: self.underwater_view, ..Style::new(self.color, self.clarity, self.foam, problems) }
+        Style {
+            underwater_view: self.underwater_view,
+            ..Style::new(self.color, self.clarity, self.foam, problems)
+        }
     }
 
     pub(super) fn process_frame(&mut self, world: &World) {
@@ -118,7 +121,8 @@ pub(super) fn look_of(
     water.time += ahead + preview;
     let drift = clock.drift_at(ahead + preview, water.current);
     let records = disturbances.shifted(ahead, water.current).records(water.center);
-    let hulls = World::get().map_or_else(NearbyHulls::default, |world| world.dry_hulls.borrow_mut().on(node, &water));
+    let hulls =
+        World::get().map_or_else(NearbyHulls::default, |world| world.dry_hulls.borrow_mut().on(node, &water));
     Look { water, land, records, is_disturbed: disturbances.moves_water(), wind, drift, style, hulls }
 }
 

@@ -267,7 +267,9 @@ impl BuoyancyWater {
     #[func]
     fn add_ripple(&mut self, position: Vector3, radius: f64, height: f64) {
         let mut problems = Problems::default();
-        if let Some(ripple) = queries::ripple(position, radius, height, &mut problems).filter(|_| !in_editor()) {
+        if let Some(ripple) =
+            queries::ripple(position, radius, height, &mut problems).filter(|_| !in_editor())
+        {
             self.disturbances(ripple.position).0.add_ripple(ripple, RippleKind::Felt, wave_gravity() as f32);
         }
         self.reporter.report_for(&self.to_gd(), &problems);

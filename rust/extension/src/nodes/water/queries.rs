@@ -21,7 +21,9 @@ pub fn is_submerged(water: &DisturbedWater, space: Option<InstanceId>, position:
 /// As Godot's own `intersect_ray` answers. A ray that is not finite hits nothing.
 pub fn ray_hit(water: &DisturbedWater, from: Vector3, to: Vector3) -> VarDictionary {
     let mut hit = VarDictionary::new();
-    if let Some(point) = (to - from).is_finite().then(|| water.intersect_ray(from.glam(), to.glam())).flatten() {
+    if let Some(point) =
+        (to - from).is_finite().then(|| water.intersect_ray(from.glam(), to.glam())).flatten()
+    {
         hit.set("position", point.engine());
         hit.set("normal", water.normal(point).engine());
     }
@@ -33,7 +35,9 @@ pub fn ripple(position: Vector3, radius: f64, height: f64, problems: &mut Proble
     let (argument, cause) = match Ripple::RADIUS.check(radius).and(Ripple::HEIGHT.check(height)) {
         Err(fault) => (fault.limit.name, fault.to_string()),
         Ok(_) if !position.is_finite() => ("position", format!("position is {position}, but must be finite")),
-        Ok(_) => return Some(Ripple { position: position.glam(), radius: radius as f32, height: height as f32 }),
+        Ok(_) => {
+            return Some(Ripple { position: position.glam(), radius: radius as f32, height: height as f32 });
+        }
     };
     problems.error(argument, format!("add_ripple did nothing: {cause}."));
     None

@@ -39,7 +39,9 @@ struct BuoyancyInternalSeabedListener {
 impl BuoyancyInternalSeabedListener {
     #[func]
     fn on_frame(&self) {
-        nodes::living::<BuoyancyWater>(self.water).into_iter().for_each(|mut water| water.bind_mut().work_on_seabed());
+        nodes::living::<BuoyancyWater>(self.water)
+            .into_iter()
+            .for_each(|mut water| water.bind_mut().work_on_seabed());
     }
 }
 
@@ -112,7 +114,9 @@ impl BuoyancyWater {
     pub(super) fn check_seabed(&self, problems: &mut Problems) {
         let (cause, remedy) = match self.seabed_keeper.fault {
             _ if self.seabed.is_empty() || !self.base().is_inside_tree() => return,
-            _ if self.seabed_root().is_none() => ("leads to no node".into(), "Pick the terrain, or clear the path"),
+            _ if self.seabed_root().is_none() => {
+                ("leads to no node".into(), "Pick the terrain, or clear the path")
+            }
             Some(fault @ SeabedError::Empty) => (
                 fault.to_string(),
                 "Pick a StaticBody3D, or a node above one. If a script makes the shapes later, call update_seabed() then",
@@ -129,7 +133,9 @@ impl BuoyancyWater {
     }
 
     fn work_on_seabed(&mut self) {
-        let Some(world) = World::get().filter(|_| self.seabed_keeper.is_busy() && self.base().is_inside_tree()) else {
+        let Some(world) =
+            World::get().filter(|_| self.seabed_keeper.is_busy() && self.base().is_inside_tree())
+        else {
             return;
         };
         if std::mem::take(&mut self.seabed_keeper.is_due) {
@@ -150,7 +156,8 @@ impl BuoyancyWater {
         keeper.root = keeper.reading.take().map(|(_, root)| root);
         keeper.fault = outcome.as_ref().and_then(|outcome| outcome.as_ref().err()).copied();
         let has_root = keeper.root.and_then(nodes::living::<Node>).is_some();
-        keeper.map = outcome.and_then(Result::ok).filter(|_| has_root).map(|map| (Arc::new(map), Default::default()));
+        keeper.map =
+            outcome.and_then(Result::ok).filter(|_| has_root).map(|map| (Arc::new(map), Default::default()));
         keeper.follow();
         invalidate_registry();
 
@@ -165,7 +172,8 @@ impl BuoyancyWater {
 
     fn listen_for_frames(&mut self) {
         if self.seabed_keeper.listener.is_none() {
-            let listener = Gd::from_object(BuoyancyInternalSeabedListener { water: self.base().instance_id() });
+            let listener =
+                Gd::from_object(BuoyancyInternalSeabedListener { water: self.base().instance_id() });
             self.base().get_tree().connect("process_frame", &listener.callable("on_frame"));
             self.seabed_keeper.listener = Some(listener);
         }

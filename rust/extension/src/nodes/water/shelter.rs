@@ -104,7 +104,8 @@ impl BuoyancyShelter {
 impl BuoyancyShelter {
     /// As it acts, in its own space.
     pub fn read(&self, problems: &mut Problems) -> Shelter {
-        let size = [0, 1].map(|axis| problems.clamp(Shelter::SIZE[axis], self.size.to_array()[axis].into()) as f32);
+        let size =
+            [0, 1].map(|axis| problems.clamp(Shelter::SIZE[axis], self.size.to_array()[axis].into()) as f32);
         Shelter {
             center: Vec2::ZERO,
             axis: Vec2::X,
@@ -130,7 +131,9 @@ impl BuoyancyShelter {
     }
 
     fn share(&self, shelter: Option<Shelter>) {
-        World::get().into_iter().for_each(|world| world.land.set(&self.to_gd().upcast(), shelter.map(Feature::Shelter)));
+        World::get()
+            .into_iter()
+            .for_each(|world| world.land.set(&self.to_gd().upcast(), shelter.map(Feature::Shelter)));
         invalidate_registry();
     }
 

@@ -79,7 +79,11 @@ pub(super) struct Bottom {
 impl Seabed {
     /// Maps the highest of these shapes at each place. The shore is where they cross `level`, and waves travel under
     /// `gravity` m/s².
-    pub fn map(shapes: Vec<(Terrain, Affine3A)>, level: f32, gravity: f32) -> Task<'static, Result<Self, SeabedError>> {
+    pub fn map(
+        shapes: Vec<(Terrain, Affine3A)>,
+        level: f32,
+        gravity: f32,
+    ) -> Task<'static, Result<Self, SeabedError>> {
         Box::pin(async move {
             let (low, high) = raster::bounds(&shapes).await.ok_or(SeabedError::Empty)?;
             let extent = (high - low).max_element();

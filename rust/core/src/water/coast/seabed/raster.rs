@@ -29,7 +29,9 @@ pub(super) async fn bounds(shapes: &[(Terrain, Affine3A)]) -> Option<(Vec2, Vec2
         match shape {
             Terrain::Heights { width, heights } => {
                 let corner = first_of_heights(*width, heights);
-                [corner, -corner, corner.with_x(-corner.x), corner.with_z(-corner.z)].iter().for_each(include);
+                [corner, -corner, corner.with_x(-corner.x), corner.with_z(-corner.z)]
+                    .iter()
+                    .for_each(include);
             }
             Terrain::Triangles(corners) => slices::for_each(corners.iter(), WORK_PER_STEP, include).await,
             Terrain::Convex(shape) => {
@@ -51,7 +53,9 @@ pub(super) async fn heights(grid: &Grid, shapes: &[(Terrain, Affine3A)]) -> Vec<
         let transform = to_cells * *transform;
         match shape {
             Terrain::Heights { width, heights } => raster.add_heights(*width, heights, &transform).await,
-            Terrain::Triangles(corners) => raster.add_all(corners.as_chunks().0.iter().copied(), &transform).await,
+            Terrain::Triangles(corners) => {
+                raster.add_all(corners.as_chunks().0.iter().copied(), &transform).await
+            }
             Terrain::Convex(shape) => {
                 raster.add_all(shape.solid().iter().flat_map(|solid| solid.triangles()), &transform).await;
                 slices::pause().await;
@@ -116,7 +120,8 @@ impl Raster {
         if !corners.iter().sum::<Vec3>().is_finite() {
             return N == 3;
         }
-        let (low, high) = corners.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let (low, high) =
+            corners.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
         let is_small = (high - low).xz().max_element() <= 1.1;
         if is_small {
             for row in cells(low.z, high.z, self.grid.rows) {
@@ -127,29 +132,27 @@ impl Raster {
     }
 
     /// Row by row, so that the time goes with the cells that it covers, however long and thin it is.
-    fn add(&mut self, [a, b, c]: [Vec3; 3]) {
-        if self.add_if_small([a, b, c]) {
+    fn add(&mut self, corners: [Vec3; 3]) {
+        /// Rises over runs. Past the second, rounding spoils the plane.
+        const STEEP: f32 = 2.0;
+        const UPRIGHT: f32 = 100.0;
+        if self.add_if_small(corners) {
             return;
         }
+        let [a, b, c] = corners;
         let (low, high, normal) = (a.min(b).min(c), a.max(b).max(c), (b - a).cross(c - a));
         let slope = -normal.xz() / normal.y;
+        let steepness = slope.abs().element_sum() / self.grid.cell;
+        let (is_gentle, is_upright) = (steepness < STEEP, steepness.is_nan() || steepness > UPRIGHT);
         for row in cells(low.z, high.z, self.grid.rows) {
-            // The ends of its edges within this row bound the part that is in it.
-            let (mut least, mut most) = (Vec3::MAX, Vec3::MIN);
-            for (from, to) in [(a, b), (b, c), (c, a)] {
-                if from.z.max(to.z) >= row as f32 && from.z.min(to.z) <= row as f32 + 1.0 {
-                    for (z, if_parallel) in [(row as f32, 0.0), (row as f32 + 1.0, 1.0)] {
-                        let share = if from.z == to.z { if_parallel } else { (z - from.z) / (to.z - from.z) };
-                        let end = from.lerp(to, share.clamp(0.0, 1.0));
-                        (least, most) = (least.min(end), most.max(end));
-                    }
-                }
-            }
+            let (least, most) = bounds_in_strip(corners, 2, row);
             for column in cells(least.x, most.x, self.grid.columns) {
                 let middle = Vec2::new(column as f32, row as f32) + 0.5;
-                let highest = a.y + slope.dot(middle - a.xz()) + 0.5 * slope.abs().element_sum();
-                // An upright face has no finite slope, and `min` then takes the other.
-                self.raise(column, row, if highest.is_finite() { highest.min(most.y) } else { most.y });
+                // A wall's plane says nothing of its height, but its edges do.
+                let of_edges =
+                    if is_gentle { most.y } else { most.y.min(bounds_in_strip(corners, 0, column).1.y) };
+                let of_plane = a.y + slope.dot(middle - a.xz()) + 0.5 * slope.abs().element_sum();
+                self.raise(column, row, if is_upright { of_edges } else { of_edges.min(of_plane) });
             }
         }
     }
@@ -177,7 +180,8 @@ impl Raster {
             slices::for_each(0..rows, WORK_PER_STEP / columns, |row| {
                 let mut last = f32::NEG_INFINITY;
                 for column in 0..columns {
-                    let above = |column: usize| points[index(column.min(columns - 1), row.saturating_sub(1))][0];
+                    let above =
+                        |column: usize| points[index(column.min(columns - 1), row.saturating_sub(1))][0];
                     let from_above = (above(column) - straight)
                         .max(above(column.saturating_sub(1)).max(above(column + 1)) - diagonal);
                     let height = &mut points[index(column, row)][0];
@@ -188,6 +192,23 @@ impl Raster {
             .await;
         }
     }
+}
+
+/// The box around the part of a triangle that lies from `strip` to the next whole number along `axis`.
+fn bounds_in_strip([a, b, c]: [Vec3; 3], axis: usize, strip: usize) -> (Vec3, Vec3) {
+    let (start, end) = (strip as f32 - ROUNDING, strip as f32 + 1.0 + ROUNDING);
+    let (mut least, mut most) = (Vec3::MAX, Vec3::MIN);
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let (first, last) = (from[axis], to[axis]);
+        if first.max(last) >= start && first.min(last) <= end {
+            for (side, if_parallel) in [(start, 0.0), (end, 1.0)] {
+                let share = if first == last { if_parallel } else { (side - first) / (last - first) };
+                let point = from.lerp(to, share.clamp(0.0, 1.0));
+                (least, most) = (least.min(point), most.max(point));
+            }
+        }
+    }
+    (least, most)
 }
 
 /// The cells from `low` to `high`, along a side that has that many `points`.

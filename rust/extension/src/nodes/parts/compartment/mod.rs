@@ -17,9 +17,9 @@ use crate::engine::nodes;
 use crate::engine::settings::in_editor;
 use crate::hull::{Cut, RebuildPolicy, SharedHull, is_same_place};
 use crate::nodes::body::{BuoyantBody, WaterAboard};
-use crate::world::WaterNode;
 use crate::problems::Problems;
 use crate::render::{PoolView, Style};
+use crate::world::WaterNode;
 use crate::world::{self, CompartmentSlot, World};
 
 /// m³: more than any hull holds. It keeps an infinite volume, which means full, out of sums.
@@ -237,9 +237,10 @@ impl BoatCompartment {
         let hull =
             is_shown.then(|| world.dry_hulls.borrow_mut().of_body(&node, body.instance_id())).flatten();
         let Some(hull) = hull else { return self.view = None };
-        let water = slot.water.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok()?.try_dynify::<dyn WaterNode>().ok());
-        let style =
-            water.map_or_else(Style::default, |mut water| water.dyn_bind_mut().style());
+        let water = slot
+            .water
+            .and_then(|id| Gd::<Node>::try_from_instance_id(id).ok()?.try_dynify::<dyn WaterNode>().ok());
+        let style = water.map_or_else(Style::default, |mut water| water.dyn_bind_mut().style());
         let view = self.view.get_or_insert_with(|| PoolView::new(&node, &world.assets));
         view.update(&hull, space, &fill, style, node.get_process_delta_time());
     }

@@ -58,11 +58,18 @@ impl BuoyancyRiver {
             speed_scale: &scale_by(&self.speed_curve),
         };
         let line = curve.map_or_else(Vec::new, |curve| {
-            let handles = |index| [curve.get_point_position(index), curve.get_point_in(index), curve.get_point_out(index)];
-            let corners: Vec<Vec3> = (0..curve.get_point_count()).flat_map(handles).map(ToGlam::glam).collect();
+            let handles = |index| {
+                [curve.get_point_position(index), curve.get_point_in(index), curve.get_point_out(index)]
+            };
+            let corners: Vec<Vec3> =
+                (0..curve.get_point_count()).flat_map(handles).map(ToGlam::glam).collect();
             // Godot would take for ever to bake such a curve. Its corners fail in the same way.
             let is_absurd = !corners.iter().all(|corner| corner.length() < 1e6);
-            let points = if is_absurd { corners } else { curve.get_baked_points().as_slice().iter().map(|point| point.glam()).collect() };
+            let points = if is_absurd {
+                corners
+            } else {
+                curve.get_baked_points().as_slice().iter().map(|point| point.glam()).collect()
+            };
             points.into_iter().map(|point| basis * point).collect()
         });
         let river = River::new(&line, &channel).inspect_err(|fault| {
@@ -100,7 +107,8 @@ fn warn_of(fault: &CourseFault, problems: &mut Problems) {
         ),
         CourseFault::NoFall => (
             "no fall",
-            "It is level and speed is 0, so it does not flow. Raise the curve's first point, or set speed.".into(),
+            "It is level and speed is 0, so it does not flow. Raise the curve's first point, or set speed."
+                .into(),
         ),
     };
     problems.warn(key, text);

@@ -39,7 +39,8 @@ impl BuoyancyRiver {
         let node = self.to_gd().upcast::<Node>();
         if in_editor() && node.is_inside_tree() {
             let delta = node.get_process_delta_time();
-            self.drawing.preview = if world.is_previewing_waves.get() { self.drawing.preview + delta } else { 0.0 };
+            self.drawing.preview =
+                if world.is_previewing_waves.get() { self.drawing.preview + delta } else { 0.0 };
             if self.warning_watch.is_due(delta) {
                 let texts = self.setup_problems().texts();
                 self.warning_watch.show(texts, node);
@@ -55,7 +56,13 @@ impl BuoyancyRiver {
         };
         let joins = self.joins(world, &look);
         let Drawing { surface, uniforms, .. } = &mut self.drawing;
-        surface.get_or_insert_default().update(&node, (look, joins), self.material.as_ref(), uniforms, &world.assets);
+        surface.get_or_insert_default().update(
+            &node,
+            (look, joins),
+            self.material.as_ref(),
+            uniforms,
+            &world.assets,
+        );
     }
 
     fn joins(&mut self, world: &World, look: &Look) -> [Option<Join>; 2] {
@@ -69,7 +76,10 @@ impl BuoyancyRiver {
         let found = self.drawing.joins.get_or_insert_with(|| {
             let others = snapshot.entries.iter().filter(|entry| entry.node != id && entry.world == space);
             let others: Vec<&DisturbedWater> = others.map(|entry| &entry.state).collect();
-            (snapshot.layout, look.land.river().map_or([None; 2], |river| river.joins(look.water.center, &others)))
+            (
+                snapshot.layout,
+                look.land.river().map_or([None; 2], |river| river.joins(look.water.center, &others)),
+            )
         });
         found.1
     }

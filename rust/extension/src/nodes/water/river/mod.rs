@@ -5,7 +5,7 @@ mod drawing;
 
 use std::sync::Arc;
 
-use buoyancy_core::water::{Channel, Disturbances, DisturbedWater, Land, River, RippleKind, Water};
+use buoyancy_core::water::{Channel, Disturbances, DisturbedWater, Land, RippleKind, River, Water};
 use buoyancy_core::wind::Wind;
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use godot::classes::notify::Node3DNotification;
@@ -184,7 +184,9 @@ impl BuoyancyRiver {
     #[func]
     fn add_ripple(&mut self, position: Vector3, radius: f64, height: f64) {
         let mut problems = Problems::default();
-        if let Some(ripple) = queries::ripple(position, radius, height, &mut problems).filter(|_| !in_editor()) {
+        if let Some(ripple) =
+            queries::ripple(position, radius, height, &mut problems).filter(|_| !in_editor())
+        {
             self.disturbances(ripple.position).0.add_ripple(ripple, RippleKind::Felt, wave_gravity() as f32);
         }
         self.reporter.report_for(&self.to_gd(), &problems);
@@ -299,7 +301,9 @@ impl BuoyancyRiver {
         let mut problems = Problems::default();
         self.read_style(&mut problems);
         let node = self.to_gd();
-        [&problems, &self.course.problems].into_iter().for_each(|problems| self.reporter.report_for(&node, problems));
+        [&problems, &self.course.problems]
+            .into_iter()
+            .for_each(|problems| self.reporter.report_for(&node, problems));
     }
 
     /// Acts at once on the main thread. On another, the action is deferred to the main thread.
