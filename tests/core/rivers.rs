@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use buoyancy_core::WaterSample;
-use buoyancy_core::hull::Solid;
+use buoyancy_core::hull::{Hull, Solid};
 use buoyancy_core::sim::Simulation;
 use buoyancy_core::water::{
-    Channel, Coast, CourseError, CourseFault, DisturbedWater, Land, Ripple, River, Water, Waters,
-    sample_waters,
+    Channel, Coast, CourseError, CourseFault, DisturbedWater, Edge, Extent, Land, Query, Ripple, River,
+    Samples, Water, WaterField, Waters, sample_waters,
 };
 use glam::{DVec2, Mat3, Vec2, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
@@ -139,7 +139,7 @@ fn a_ring_has_no_ends() {
 fn a_drifting_body_keeps_to_the_bends_at_the_waters_speed() {
     for (slope, channel) in [(0.002, flowing(0.0)), (0.03, flowing(3.0)), (0.1, flowing(1.0))] {
         let water = water_of(&meander(slope), &channel);
-        for (index, rate) in (0..5).flat_map(|index| [(index, 30), (index, 90)]) {
+        for (index, rate) in (0..5).flat_map(|index| [(index, 30), (index, 60)]) {
             let mut boat =
                 launch(drifters().into_iter().nth(index).unwrap(), &water, Vec3::new(30.0, 0.0, 15.0));
             let (mut slip, mut aside) = (0.0f32, 0.0f32);
@@ -215,6 +215,19 @@ fn there_is_no_step_in_height_or_current_where_waters_meet() {
 }
 
 #[test]
+fn rivers_that_meet_end_to_end_at_an_angle_leave_no_gap() {
+    let upper = water_of(&[Vec3::new(-50.0, 1.0, 0.0), Vec3::ZERO], &flowing(2.0));
+    let lower = water_of(&[Vec3::ZERO, Vec3::new(40.0, -1.0, 30.0)], &flowing(2.0));
+    for step in 0..=100 {
+        // Round the outside of the corner.
+        let point = (Vec2::from_angle(-2.0 + 0.015 * step as f32) * 4.5).extend(-0.3).xzy();
+        let at = felt(&[&upper, &lower], point);
+        assert!((at.depth - 0.3).abs() < 0.05 && at.velocity.length() > 1.0, "{at:?} at {point}");
+    }
+    assert_eq!(felt(&[&upper], Vec3::new(0.1, -0.3, -4.0)), WaterSample::DRY);
+}
+
+#[test]
 fn a_body_drifts_from_a_lake_down_two_rivers_and_out_into_another() {
     let lake =
         |x: f32, y: f32| Water { center: Vec3::new(x, y, 0.0), size: Vec2::splat(100.0), ..Water::flat(0.0) };
@@ -246,7 +259,7 @@ fn of_two_level_waters_the_smaller_gives_the_current_in_either_order() {
     let sea = Water { current: Vec3::Z * 3.0, ..Water::flat(0.0) };
     for (waters, current) in [([&stream, &sea], Vec3::X), ([&sea, &Water::flat(0.0)], Vec3::Z * 3.0)] {
         for order in [waters, [waters[1], waters[0]]] {
-            let (mut samples, edge) = ([WaterSample::DRY], buoyancy_core::water::Edge::Sharp);
+            let (mut samples, edge) = ([WaterSample::DRY], Edge::Sharp);
             sample_waters(order.into_iter(), edge, Vec3::NEG_Y, &[Vec3::ZERO], &mut samples);
             assert_eq!(samples[0].velocity, current);
         }
@@ -302,6 +315,22 @@ fn mistakes_in_a_line_are_told() {
 
 proptest! {
     #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_hull_feels_the_level_that_queries_give((x, z) in (20.0f32..80.0, -2.0f32..2.0), heading in 0.0f32..6.3) {
+        let line = [Vec3::Y * 3.0, Vec3::new(40.0, 2.9, 0.0), Vec3::new(60.0, 0.2, 0.0), Vec3::X * 100.0];
+        let (water, hull) = (water_of(&line, &flowing(2.0)), Hull::new(prism(5.0, 1.8, 15.0)).unwrap());
+        let (origin, rotation) = (Vec3::new(x, water.level(Vec3::X * x), z), Mat3::from_rotation_y(heading));
+        let offsets: Vec<Vec3> = hull.points().iter().map(|&point| rotation * point).collect();
+        let (extent, mut samples) = (Extent { rotation, ..Extent::around(hull.points()) }, Samples::default());
+        samples.reset(offsets.len());
+        let query = Query { origin, offsets: &offsets, extent, edge: Edge::Around(Vec3::ZERO) };
+        Waters([water.felt_by(1)].into_iter()).sample_all(&query, &mut samples);
+        for (offset, felt) in offsets.iter().zip(&samples.points) {
+            let asked = water.sample_at(origin + offset);
+            prop_assert!((felt.depth - asked.depth).abs() < 0.01 && felt.velocity.distance(asked.velocity) < 0.2);
+        }
+    }
 
     #[test]
     fn any_scribble_gives_finite_water_and_launches_nothing(

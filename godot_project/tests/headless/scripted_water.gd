@@ -79,6 +79,7 @@ func test_a_bad_method_gives_one_error_and_counts_as_dry():
 		["water_height_method", "no_arguments", "cannot be called"],
 		["water_height_method", "flow", "(Vector3)"],
 		["water_heights_method", "too_few", "returned []"],
+		["water_heights_method", "flows", "returned [(0"],
 	]:
 		expect_message(["ERROR", "/root/Test/"] + fault)
 		var body = add_plugged({fault[0]: fault[1]})

@@ -79,6 +79,8 @@ func test_it_follows_its_node_and_is_read_again_on_request_even_in_a_pause():
 	get_tree().paused = false
 	water.seabed = ^""
 	check_near(wave_height(water, place), 0.5, 0.005, "the waves with no seabed")
+	expect_message(["ERROR", "update_seabed did nothing"])
+	water.update_seabed()
 
 
 func test_a_large_map_is_read_over_many_frames_and_may_be_freed_meanwhile():

@@ -189,14 +189,8 @@ func spawn():
 			if plain is VehicleBody3D:
 				add(VehicleWheel3D.new(), {position = Vector3(0, -0.5, 0), brake = 5}, plain)
 			return add(plain, {mass = 200, position = somewhere()})
-		4:
-			var course = Land.curve_through([somewhere(), somewhere(), somewhere()])
-			var river = {curve = course, width = pick([1, 10]), float_mask = pick([0, 1])}
-			return add(BuoyancyRiver.new(), river)
-		5 when pick([true, false]):
-			return add(BuoyancyShelter.new(), {position = somewhere(), falloff = 3})
-		5:
-			return add(Land.ground_of(box(Vector3.ONE * 3)), {position = somewhere()})
+		4, 5:
+			return spawn_land()
 	var body = any_body(somewhere())
 	if _random.randf() < 0.3:
 		add_flooding(body)
@@ -208,6 +202,17 @@ func spawn():
 	body.exited_water.connect(meddle.bind(body))
 	body.splashed.connect(meddle.bind(body).unbind(2))
 	return body
+
+
+func spawn_land():
+	match _random.randi() % 4:
+		0:
+			return add(BuoyancyShelter.new(), {position = somewhere(), falloff = 3})
+		1:
+			return add(Land.ground_of(box(Vector3.ONE * 3)), {position = somewhere()})
+	var course = Land.curve_through([somewhere(), somewhere(), somewhere()])
+	var river = {curve = course, width = pick([1, 10]), float_mask = pick([0, 1])}
+	return add(BuoyancyRiver.new(), river)
 
 
 ## Godot itself forbids freeing `sender` at once, while its signal is being emitted.

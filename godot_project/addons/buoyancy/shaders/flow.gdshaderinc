@@ -78,7 +78,9 @@ float buoyancy_joined_alpha(float along_, float inward_) {
 		// The source's distances fall as it fades.
 		vec4 join_ = (buoyancy_joins[i] - along_) * (i == 0 ? 1.0 : -1.0);
 		float faded_ = smoothstep(0.0, max(join_.y - join_.z, 0.001), join_.y - 0.001);
-		alpha_ *= (1.0 - faded_) * mix(1.0, smoothstep(0.0, 0.6, inward_), smoothstep(0.0, 2.0, join_.x));
+		// Its sides fade wherever a level water is under them, and in a river only as it ends.
+		float softened_ = smoothstep(0.0, 2.0, buoyancy_joins[i].w > BUOYANCY_NO_RIVER ? join_.x : join_.y);
+		alpha_ *= (1.0 - faded_) * mix(1.0, smoothstep(0.0, 0.6, inward_), softened_);
 	}
 	return alpha_;
 }

@@ -56,18 +56,18 @@ pub(super) fn sample(water: &Water, query: &Query, samples: &mut [WaterSample]) 
 }
 
 /// The level rectangle around a body's points, relative to its origin.
-struct Patch {
-    center: Vec2,
+pub(super) struct Patch {
+    pub center: Vec2,
     /// Along the body's longest side as seen from above, and across it.
-    axes: [Vec2; 2],
-    half_size: Vec2,
+    pub axes: [Vec2; 2],
+    pub half_size: Vec2,
     /// The heights between which the points lie.
     bottom: f32,
     top: f32,
 }
 
 impl Patch {
-    fn around(extent: &Extent) -> Self {
+    pub fn around(extent: &Extent) -> Self {
         let half = 0.5 * (extent.high - extent.low);
         let center = extent.rotation * extent.low.midpoint(extent.high);
         let edges = [0, 1, 2].map(|axis| extent.rotation.col(axis) * half[axis]);

@@ -86,10 +86,10 @@ impl RiverSurface {
     fn place(&self, Placement { origin, material, is_visible, joins }: &Placement, fades: bool) {
         let is_tributary = joins.iter().flatten().any(|join| join.level.is_none());
         for Stretch { instance, center, half_size, plume, .. } in &self.stretches {
-            let is_in_lake = |end: usize| fades && joins[end].is_some_and(|join| join.level.is_some());
+            let is_joined = |end: usize| fades && joins[end].is_some();
             instance.place(Affine3A::from_translation(origin + center), half_size + Vec3::Y * LIFT_REACH);
             instance.set_material(*material);
-            instance.set_visible(*is_visible && plume.is_none_or(is_in_lake));
+            instance.set_visible(*is_visible && plume.is_none_or(is_joined));
             instance.set_sorting_offset(SORTING_OFFSET * if is_tributary { 2.0 } else { 1.0 });
         }
         let rows = joins.iter().zip([-1.0, 1.0]).map(|(join, way)| match *join {

@@ -167,9 +167,9 @@ fn is_velocity(velocity: &Vector3) -> bool {
 }
 
 fn vectors(value: &Variant) -> Option<Vec<Vector3>> {
-    match value.try_to::<PackedVector3Array>() {
-        Ok(vectors) => Some(vectors.to_vec()),
-        Err(_) => value.try_to::<AnyArray>().ok()?.iter_shared().map(|item| item.try_to().ok()).collect(),
+    match value.get_type() {
+        VariantType::PACKED_VECTOR3_ARRAY => Some(value.to::<PackedVector3Array>().to_vec()),
+        _ => items(value, |item| item.try_to().ok()),
     }
 }
 
@@ -186,11 +186,16 @@ fn number(value: &Variant) -> Option<f32> {
 }
 
 fn numbers(value: &Variant) -> Option<Vec<f32>> {
-    if let Ok(singles) = value.try_to::<PackedFloat32Array>() {
-        Some(singles.to_vec())
-    } else if let Ok(doubles) = value.try_to::<PackedFloat64Array>() {
-        Some(doubles.as_slice().iter().map(|&v| v as f32).collect())
-    } else {
-        value.try_to::<AnyArray>().ok()?.iter_shared().map(|item| number(&item)).collect()
+    match value.get_type() {
+        VariantType::PACKED_FLOAT32_ARRAY => Some(value.to::<PackedFloat32Array>().to_vec()),
+        VariantType::PACKED_FLOAT64_ARRAY => {
+            Some(value.to::<PackedFloat64Array>().as_slice().iter().map(|&v| v as f32).collect())
+        }
+        _ => items(value, number),
     }
+}
+
+/// Each is checked, since Godot would turn an Array of anything into a packed array of zeros.
+fn items<T>(value: &Variant, parse: impl Fn(&Variant) -> Option<T>) -> Option<Vec<T>> {
+    value.try_to::<AnyArray>().ok()?.iter_shared().map(|item| parse(&item)).collect()
 }

@@ -131,23 +131,18 @@ pub(super) fn is_closed(stations: &[Station]) -> bool {
 /// corner of the line, and do not cross.
 fn set_directions(stations: &mut [Station], spacing: f32) -> Option<()> {
     let (last, is_closed) = (stations.len().checked_sub(1).filter(|&last| last > 0)?, is_closed(stations));
-    // Past an open end the line is taken to go on as its mirror image, so a straight one stays straight.
     let center = |stations: &[Station], index: isize| {
-        let (end, within) = (last as isize, index.clamp(0, last as isize));
-        match is_closed {
-            true => stations[index.rem_euclid(end) as usize].center,
-            false => {
-                2.0 * stations[within as usize].center
-                    - stations[(2 * within - index).clamp(0, end) as usize].center
-            }
-        }
+        let index = if is_closed { index.rem_euclid(last as isize) } else { index.clamp(0, last as isize) };
+        stations[index as usize].center
     };
     let mut ahead = None;
     for index in 0..=last {
         let chord = |reach: isize| {
             center(stations, index as isize + reach) - center(stations, index as isize - reach)
         };
-        let reach = (stations[index].half_width / spacing).min(0.25 * last as f32).max(1.0);
+        // The stretch shrinks towards an end, so that the end is square to the line.
+        let room = if is_closed { last / 4 } else { index.min(last - index).saturating_sub(1) };
+        let reach = (stations[index].half_width / spacing).min(room as f32).max(1.0);
         // Between two whole numbers of stations, so that it turns smoothly where the width changes.
         let wide = chord(reach as isize).lerp(chord(reach as isize + 1), reach.fract());
         let (near, run) = (chord(1), chord(1).xz().length().max(1e-6));

@@ -1,6 +1,6 @@
 //! Where a river's drawn surface fades into that of the water which it joins.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::{River, Station};
 use crate::water::DisturbedWater;
@@ -9,6 +9,9 @@ use crate::water::DisturbedWater;
 const MAX_STEP: f32 = 0.05;
 /// Metres under another water at which it is hidden.
 const HIDDEN_DEPTH: f32 = 0.02;
+
+/// Metres over which it fades into a river that starts where it ends.
+const END_FADE: f32 = 0.5;
 
 /// One end of a river that lies in another water. Distances are metres along the river.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,9 +65,14 @@ fn join<'a>(
     };
     let entry = last_deeper_than(-MAX_STEP).or_else(|| depth(plume[0]).map(|_| end))?.distance;
     let plume_length = plume[1].distance - end.distance;
-    Some(if other.land.river().is_some() {
-        let overlap = (end.distance - entry).abs().min(plume_length.abs()).copysign(plume_length);
-        Join { entry, fade: [end.distance - overlap, end.distance], level: None }
+    Some(if let Some(river) = other.land.river() {
+        let overlap = (end.distance - entry).abs().min(plume_length.abs());
+        // With hardly any, it is drawn on across the wedge that an angle between the two leaves.
+        let heading =
+            river.nearest(origin + end.center - other.water.center).velocity.xz().normalize_or(end.ahead);
+        let wedge = end.half_width * end.ahead.perp_dot(heading).abs();
+        let fade = if overlap < 0.5 * end.half_width { [wedge, wedge + END_FADE] } else { [-overlap, 0.0] };
+        Join { entry, fade: fade.map(|metres| end.distance + metres * plume_length.signum()), level: None }
     } else {
         let hidden = last_deeper_than(HIDDEN_DEPTH).unwrap_or(end).distance;
         Join { entry, fade: [hidden, hidden + plume_length], level: Some(other.water.center.y - origin.y) }

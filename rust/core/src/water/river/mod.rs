@@ -14,9 +14,11 @@
 //! ```
 
 mod course;
+mod fit;
 mod flow;
 mod join;
 mod junction;
+mod mixing;
 mod piece;
 
 use std::ops::Range;

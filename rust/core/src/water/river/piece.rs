@@ -42,6 +42,8 @@ pub struct RiverPoint {
     pub depth: f32,
     /// Whether the point is between the banks and the ends, and above the bed.
     pub(super) is_within: bool,
+    /// Whether it would be, if the river were half a width longer.
+    pub(super) is_past_end: bool,
     /// Metres by which it is outside the banks or under the bed.
     pub(super) gap: f32,
     /// From 1 in the river to 0 where its current has died away outside it.
@@ -129,6 +131,7 @@ impl RiverPoint {
 
         let (outside, under) = ((aside.abs() - half_width).max(0.0), (center.y - depth - point.y).max(0.0));
         let has_surface = surface.contains(&first) && surface.contains(&(first + 1));
+        let is_in_section = outside <= SEAM && under == 0.0;
         let strength = mix(|at| at.strength)
             * ramp(aside.abs() / half_width, SIDE_REACH..1.0)
             * ramp(under / depth, 1.0..0.0);
@@ -138,7 +141,8 @@ impl RiverPoint {
             velocity: flow.extend(flow.dot(slope)).xzy(),
             slope,
             depth,
-            is_within: has_surface && outside <= SEAM && under == 0.0,
+            is_within: is_in_section && has_surface,
+            is_past_end: is_in_section && !has_surface && to_end >= -half_width,
             gap: outside + under,
             strength,
             weight: half_width * (0.05 + ramp(to_end / half_width, 0.0..2.0)),

@@ -69,6 +69,12 @@ impl BuoyancyWater {
     /// [signal seabed_updated]. Until then the old bottom holds.
     #[func]
     fn update_seabed(&mut self) {
+        if self.seabed.is_empty() {
+            self.refuse(
+                "update_seabed",
+                "update_seabed did nothing, since seabed is empty. Point that at the terrain.",
+            );
+        }
         self.order_seabed();
     }
 
