@@ -4,7 +4,7 @@ extends Node3D
 ## Each weather's name, the m/s of wind that its waves are for, its cloud, the m/s of wind in the
 ## sails, and the share of the waves that gets past the breakwater. The scene is saved in the first.
 const WEATHERS: Array[Array] = [
-	["Storm", 17.0, 0.55, 5.5, 0.02], ["Calm", 1.8, 0.0, 4.5, 1.0], ["Breezy", 6.0, 0.2, 7.0, 0.4]
+	["Storm", 17.0, 0.35, 5.5, 0.02], ["Calm", 1.8, 0.0, 4.5, 1.0], ["Breezy", 6.0, 0.2, 7.0, 0.4]
 ]
 ## Metres within which things can be taken.
 const REACH: float = 1.5

@@ -260,6 +260,17 @@ fn every_kind_of_shape_is_mapped() {
 }
 
 #[test]
+fn waves_come_as_near_to_a_high_cliff_as_to_a_low_one() {
+    let block =
+        |size: Vec3, y: f32| (Terrain::Convex(Shape::Cuboid(size)), Affine3A::from_translation(Vec3::Y * y));
+    let shapes = vec![block(Vec3::new(100.0, 2.0, 100.0), -41.0), block(Vec3::new(10.0, 200.0, 10.0), 0.0)];
+    let mut water = with_land(swell(1.0, 0.0), &[], Some(&Arc::new(map(shapes).unwrap())));
+    assert_eq!(wave_height(&mut water, Vec3::X * 4.9), 0.0);
+    // 12 m out, the map is about 10 m deep.
+    assert_relative_eq!(wave_height(&mut water, Vec3::X * 17.5), 2.0 * 0.933, max_relative = 0.02);
+}
+
+#[test]
 fn no_shapes_or_too_wide_a_spread_is_refused() {
     let block = |x: f32| (Terrain::Convex(Shape::Cuboid(Vec3::ONE)), Affine3A::from_translation(Vec3::X * x));
     assert_eq!(map(Vec::new()).err(), Some(SeabedError::Empty));

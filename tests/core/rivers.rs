@@ -11,7 +11,7 @@ use buoyancy_core::water::{
     Channel, Coast, CourseError, CourseFault, DisturbedWater, Edge, Extent, Land, Query, Ripple, River,
     Samples, Water, WaterField, Waters, sample_waters,
 };
-use glam::{DVec2, Mat3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 
 use crate::boats::{afloat, floater_boat, floater_raft, wind_sea};
@@ -60,10 +60,11 @@ fn drifters() -> [Simulation; 5] {
     ]
 }
 
-/// Puts it on the water at `place`, heading along +X and moving with the current.
+/// Lays it on the water at `place`, heading along +X and moving with the current.
 fn launch(mut boat: Simulation, water: &DisturbedWater, place: Vec3) -> Simulation {
     boat.position += place.with_y(water.level(place));
-    boat.body.rotation = Mat3::from_rotation_y(-0.5 * PI);
+    let tilt = Quat::from_rotation_arc(Vec3::Y, water.normal(boat.position));
+    boat.body.rotation = Mat3::from_quat(tilt * Quat::from_rotation_y(-0.5 * PI));
     boat.body.linear_velocity = water.sample_at(place).velocity;
     boat
 }
@@ -224,7 +225,34 @@ fn rivers_that_meet_end_to_end_at_an_angle_leave_no_gap() {
         let at = felt(&[&upper, &lower], point);
         assert!((at.depth - 0.3).abs() < 0.05 && at.velocity.length() > 1.0, "{at:?} at {point}");
     }
-    assert_eq!(felt(&[&upper], Vec3::new(0.1, -0.3, -4.0)), WaterSample::DRY);
+    let far_below = water_of(&[Vec3::new(3.0, -1.0, 0.0), Vec3::new(40.0, -2.0, 0.0)], &flowing(2.0));
+    for waters in [&[&upper][..], &[&upper, &far_below], &[&far_below, &upper]] {
+        assert_eq!(felt(waters, Vec3::new(0.1, -1.3, -4.0)), WaterSample::DRY);
+    }
+}
+
+#[test]
+fn a_hull_in_the_very_middle_of_an_even_fork_takes_a_branch() {
+    let branch =
+        |z: f32| water_of(&[Vec3::ZERO, Vec3::new(85.0, -0.2, z)], &Channel { width: 8.0, ..flowing(2.0) });
+    let waters =
+        [water_of(&[Vec3::new(-100.0, 0.2, 0.0), Vec3::ZERO], &flowing(2.0)), branch(50.0), branch(-50.0)];
+    for (index, boat) in drifters().into_iter().enumerate().skip(2) {
+        let mut boat = launch(boat, &waters[0], Vec3::X * -15.0);
+        (0..25 * 60).for_each(|_| _ = tick(&mut boat, &waters.each_ref(), 1.0 / 60.0));
+        assert!(boat.position.z.abs() > 8.0 && boat.position.y > -1.0, "{index} ends at {}", boat.position);
+    }
+}
+
+#[test]
+fn a_waterfall_leaves_the_speed_above_and_below_it_to_the_slope() {
+    let line = [Vec3::Y * 8.2, Vec3::new(50.0, 8.1, 0.0), Vec3::new(50.0, 0.1, 0.0), Vec3::X * 100.0];
+    let water = water_of(&line, &Channel::default());
+    // Manning's, for 10 × 2 m at 1 in 500, and 15% more.
+    for (x, tolerance) in [(5.0, 0.01), (45.0, 0.01), (55.0, 0.3), (95.0, 0.02)] {
+        let speed = water.sample_at(Vec3::new(x, water.level(Vec3::new(x, 9.0, 0.0)), 0.0)).velocity.x;
+        assert_relative_eq!(speed, 2.174, max_relative = tolerance);
+    }
 }
 
 #[test]

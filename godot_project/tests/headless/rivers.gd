@@ -78,6 +78,8 @@ func test_riders_parts_plain_bodies_and_wakes_find_it():
 	await seconds(10)
 	check_near(plain.position.y, 5.0, 0.03, "the height of a plain body")
 	check_near(walker.get_node("Rider").get_water_depth(), 0.8, 0.02, "a wader's depth")
+	# 8 m from the middle of 30, it has lost 0.39 × (8 / 15)² of its speed.
+	check_near(walker.get_node("Rider").get_water_velocity().z, -0.889, 0.02, "the current there")
 	check_between(boat.get_forward_speed(), 2, 9, "the boat's speed through the water")
 	check_near(-boat.linear_velocity.z - boat.get_forward_speed(), 1.0, 0.1, "what the river adds")
 	check_between(highest_astern(river, boat), 0.01, 0.5, "its wake")

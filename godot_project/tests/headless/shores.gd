@@ -35,6 +35,17 @@ func test_it_is_the_same_after_a_shift_of_the_origin():
 		check_near(water.get_water_height(places[i] + offset), heights[i], 0.001, "the height")
 
 
+func test_surf_is_the_same_at_whatever_tide_it_is_read_again():
+	var water = await add_shore(island(), STORM)
+	var places = [Vector3(30, 0, 5), Vector3(45, 0, 0), Vector3(-70, 0, 0)]
+	made(water, {position = Vector3.UP * 0.4, time = 50})
+	var heights = places.map(water.get_water_height)
+	water.update_seabed()
+	await water.seabed_updated
+	water.time = 50
+	check_equal(places.map(water.get_water_height), heights, "its heights")
+
+
 func test_every_kind_of_static_shape_counts_and_nothing_else():
 	var terrain = Node3D.new()
 	var pose = Transform3D(Basis(Vector3.UP, 0.6), Vector3(0, -1, 0))
@@ -50,11 +61,17 @@ func test_every_kind_of_static_shape_counts_and_nothing_else():
 	var lands = terrain.get_child_count()
 	add(CSGBox3D.new(), {position = 5 * berth()}, terrain)
 	add(ground_of(shapes[0]), {position = 5 * berth()}, terrain).get_child(0).disabled = true
-	for holder in [Area3D.new(), made(RigidBody3D.new(), {freeze = true})]:
+	for holder in [Area3D.new(), AnimatableBody3D.new(), made(RigidBody3D.new(), {freeze = true})]:
 		add_shape(add(holder, {position = 5 * berth()}, terrain), shapes[0])
-	var water = await add_shore(terrain, swell(0.1))
-	for i in terrain.get_child_count():
-		var height = wave_height(water, terrain.get_child(i).position)
+	var places = terrain.get_children().map(func(child): return child.position)
+	var fence = made(WorldBoundaryShape3D.new(), {plane = Plane(Vector3.RIGHT, -20)})
+	add(ground_of(fence), {}, terrain)
+	# The water comes first, as it may in a scene.
+	var water = add_water({waves = swell(0.1), seabed = ^"../Terrain"})
+	add(terrain, {name = "Terrain"})
+	await water.seabed_updated
+	for i in places.size():
+		var height = wave_height(water, places[i])
 		check_near(height, 0.0 if i < lands else 0.2, 0.02, "the waves at shape %d" % i)
 
 	var plane = made(WorldBoundaryShape3D.new(), {plane = Plane(Vector3.UP, -2)})

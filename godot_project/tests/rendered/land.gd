@@ -100,7 +100,34 @@ func test_the_include_and_the_surface_give_the_cpus_heights():
 		camera.free()
 
 
-func test_surf_and_rapids_are_white_shallows_are_pale_and_a_mouth_has_no_edge():
+## The ground must show nowhere between the banks: at a tributary, at a corner or at a fork.
+func check_joins(view, camera):
+	add_marker(Vector3(500, 7, 0), 200)
+	var lines = [[-60, 0, 0, 0, 10], [-12, 40, -12, 0, 5], [0, 0, 50, 30, 8], [0, 0, 50, -30, 8]]
+	lines += [[-60, 60, 0, 60, 10], [0, 60, 40, 100, 10]]
+	var rivers = []
+	for line in lines:
+		var ends = [0, 2].map(
+			func(i): return Vector3(500 + line[i], 9 - 0.002 * line[i], line[i + 1])
+		)
+		rivers.append(add(BuoyancyRiver.new(), {curve = Land.curve_through(ends), width = line[4]}))
+	made(rivers[1], {speed = 1, position = Vector3.UP * 0.01})
+	camera.size = 32.0
+	for z in [0, 60]:
+		camera.position = Vector3(498, 15, z)
+		var image = await capture(view)
+		var holes = 0
+		for i in PIXELS * PIXELS:
+			var pixel = Vector2i(i % PIXELS, floori(i / float(PIXELS)))
+			var place = Vector3(498, 8.5, z) + place_of(pixel.x, pixel.y, 32.0)
+			var is_wet = rivers.any(func(river): return river.is_point_submerged(place))
+			var is_in_wedge = place.distance_to(Vector3(500, 8.5, 60)) < 4
+			var color = image.get_pixelv(pixel)
+			holes += int((is_wet or is_in_wedge) and color.r > color.g + 0.6)
+		check_between(holes, 0, 4, "the pixels of ground at z = %d" % z)
+
+
+func test_surf_and_rapids_are_white_shallows_are_pale_and_joins_have_no_edge():
 	var view = add_view(PIXELS)
 	var camera = made(add_overhead_camera(view, Vector3.ZERO, 6.0), {environment = white_light()})
 	var look_at = func(x, z):
@@ -138,3 +165,4 @@ func test_surf_and_rapids_are_white_shallows_are_pale_and_a_mouth_has_no_edge():
 		greens.append(greenness.call(await look_at.call(x, 0)))
 	var share = inverse_lerp(greens[2], greens[0], greens[1])
 	check_between(share, 0.15, 0.7, "the river's share of the colour half way through its plume")
+	await check_joins(view, camera)

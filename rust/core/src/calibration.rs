@@ -414,6 +414,9 @@ pub const SURF_SKEW: f32 = -0.25;
 pub const FOAM_SLOPES: Range<f32> = 0.008..0.5;
 pub const FOAM_FROUDE_NUMBERS: Range<f32> = 0.5..1.6;
 
+/// The most of a slope or a waterfall that is white. Chosen by eye.
+pub const FALLING_FOAM: f32 = 0.8;
+
 /// The share of its speed at which a river's surface draws in from the banks, which is an angle of 3°.
 ///
 /// Real rivers turn over slowly in this way. Without it, a hull that glides well works its way out of the river in a few
@@ -421,4 +424,4 @@ pub const FOAM_FROUDE_NUMBERS: Range<f32> = 0.5..1.6;
 pub const BANK_INFLOW: f32 = 0.05;
 
 /// Seconds in which two thirds of a river's foam clears.
-pub const RIVER_FOAM_LIFE: f32 = 3.0;
+pub const RIVER_FOAM_LIFE: f32 = 2.0;

@@ -120,9 +120,14 @@ BuoyancyCoast buoyancy_coast(vec2 point_, float open_rise_, float spacing_) {
 		rise_ += shown_ * share_ * grown_ * buoyancy_share_within(grown_ * envelope_, limit_) * sum_.x * (1.0 - 0.5 * sum_.y / envelope_);
 
 		// A breaker's front is white, and leaves foam behind it that thins until the next one comes.
-		float since_ = fract(0.14 + atan(sum_.y, sum_.x + 1e-9) / TAU);
+		// It is ragged, and whiter in some places than in others.
+		vec2 place_ = point_ - buoyancy_center.xz;
+		vec2 wander_ = sin(place_ * 0.23 + 2.0 * sin(place_.yx * 0.11));
+		vec2 jitter_ = sin(place_ * 1.1 + 2.5 * wander_.yx + 1.5 * sin(place_.yx * 0.7));
+		float since_ = fract(0.14 + 0.03 * (wander_.x + wander_.y) + 0.011 * (jitter_.x + jitter_.y) + atan(sum_.y, sum_.x + 1e-9) / TAU);
 		float trail_ = smoothstep(0.0, 0.035, since_) * (1.7 * exp(-11.0 * since_) + 0.42 * (1.0 - since_) * (1.0 - since_));
 		float violence_ = smoothstep(0.5, 1.25, grown_ * envelope_ / limit_) * smoothstep(0.0, 0.25, scale_ * buoyancy_swell.x);
+		violence_ *= 0.8 + 0.35 * wander_.x * wander_.y + 0.12 * jitter_.x * jitter_.y;
 		foam_ += share_ * (violence_ * mix(0.3, trail_, shown_) + 0.04 * smoothstep(0.1, 0.6, scale_ * buoyancy_swell.x));
 	}
 	float is_wet_ = step(0.001, bottom_.x);

@@ -2,13 +2,15 @@
 // BUOYANCY_RIVER are defined.
 //
 // The river's mesh has in UV the metres to the right of its middle and from its source, in UV2 the
-// m/s and the share of foam there, and in COLOR.a how far in from the bank it is, up to 1. Its TANGENT
-// points downstream.
+// m/s and the share of foam there, and a TANGENT that points downstream. In COLOR, r is an eighth of the
+// number of rivers under it, g how far in from the bank it is, and a how opaque it is over those.
 
 group_uniforms fed_by_buoyancy_water;
-// For its source and its mouth, in metres along it. x: where the water that it joins begins. yz: where
-// it starts to fade into that, and is gone. w: the world height of that water, if it is level.
+// For its source and its mouth, in metres along it. x: where the lake that it joins begins. yz: where
+// it starts to fade into that, and is gone. w: the lake's world height.
 uniform vec4 buoyancy_joins[2];
+// Metres down to those lakes' seabeds there.
+uniform vec2 buoyancy_joined_depths = vec2(1e6);
 group_uniforms;
 
 // Seconds for which a pattern is carried along before it is swapped for a new one. For longer, the
@@ -50,11 +52,14 @@ BuoyancyFineWaves buoyancy_flowing_fine(BuoyancyFlow flow_, vec2 uv_, float spee
 }
 
 // The share of the water that is under foam here, where it is `share` on average. Foam gathers in
-// lines along the current, and there is a trace of it on any water that moves.
-float buoyancy_flowing_bubbles(BuoyancyFlow flow_, vec2 uv_, float speed_, float share_) {
+// lines along the current, and there is a trace of it on any water that moves. `steepness` is from 0 on
+// the level to 1 on a fall.
+float buoyancy_flowing_bubbles(BuoyancyFlow flow_, vec2 uv_, float speed_, float share_, float steepness_) {
 	vec2 stretch_ = vec2(1.0 / 64.0, 1.0 / 20.0);
 	vec2 lines_ = vec2(buoyancy_pattern((flow_.first - buoyancy_center.xz) * stretch_).g, buoyancy_pattern((flow_.second - buoyancy_center.xz) * stretch_).g);
 	float gathered_ = 0.7 * dot(lines_, flow_.weights) + 0.7 * buoyancy_pattern(uv_.yx / vec2(90.0, 36.0)).g;
+	// A waterfall parts into strands.
+	gathered_ = mix(gathered_, 0.5 * gathered_ + 1.5 * buoyancy_pattern(uv_ / vec2(7.0, 300.0)).g, steepness_);
 	return share_ * 0.8 * exp(0.6 * gathered_) + 0.07 * smoothstep(0.2, 2.0, speed_) * smoothstep(0.4, 2.0, gathered_);
 }
 
@@ -63,24 +68,39 @@ float buoyancy_flowing_foam_cover(BuoyancyFlow flow_, float share_, float pixel_
 	return dot(covers_, flow_.weights * flow_.weights);
 }
 
-// The world height to draw it at, `along` metres from its source and `range` from the camera. In another
-// water it lies just over that, by as much as a depth buffer can tell.
-float buoyancy_joined_height(float height_, float along_, float range_) {
-	float lift_ = 0.002 + 0.0002 * range_;
-	height_ = along_ <= buoyancy_joins[0].x ? max(height_, buoyancy_joins[0].w) + lift_ : height_;
-	return along_ >= buoyancy_joins[1].x ? max(height_, buoyancy_joins[1].w) + lift_ : height_;
+// Whether the ragged edge of a waterfall leaves this pixel out, `inward` of its bank.
+bool buoyancy_is_torn(BuoyancyFlow flow_, float inward_, float steepness_) {
+	vec2 stretch_ = vec2(1.0 / 24.0, 1.0 / 6.0);
+	vec2 noise_ = vec2(buoyancy_pattern((flow_.first - buoyancy_center.xz) * stretch_).g, buoyancy_pattern((flow_.second - buoyancy_center.xz) * stretch_).g);
+	return inward_ < steepness_ * (0.06 + 0.04 * dot(noise_, flow_.weights));
 }
 
-// How opaque it is there, `inward` of its bank.
-float buoyancy_joined_alpha(float along_, float inward_) {
-	float alpha_ = 1.0;
-	for (int i = 0; i < 2; i++) {
-		// The source's distances fall as it fades.
-		vec4 join_ = (buoyancy_joins[i] - along_) * (i == 0 ? 1.0 : -1.0);
-		float faded_ = smoothstep(0.0, max(join_.y - join_.z, 0.001), join_.y - 0.001);
-		// Its sides fade wherever a level water is under them, and in a river only as it ends.
-		float softened_ = smoothstep(0.0, 2.0, buoyancy_joins[i].w > BUOYANCY_NO_RIVER ? join_.x : join_.y);
-		alpha_ *= (1.0 - faded_) * mix(1.0, smoothstep(0.0, 0.6, inward_), softened_);
-	}
-	return alpha_;
+// Metres by which `along` is past `distances` towards the source, and towards the mouth.
+vec2 buoyancy_past(vec2 distances_, float along_) {
+	return (along_ - distances_) * vec2(-1.0, 1.0);
+}
+
+// The world height to draw it at, `along` metres from its source and `range` from the camera. It lies
+// just over any other water, by as much as a depth buffer can tell.
+float buoyancy_joined_height(float height_, float along_, vec4 color_, float range_) {
+	vec2 is_in_ = step(0.0, buoyancy_past(vec2(buoyancy_joins[0].x, buoyancy_joins[1].x), along_));
+	vec2 levels_ = max(vec2(height_), vec2(buoyancy_joins[0].w, buoyancy_joins[1].w)) - height_;
+	float layers_ = 8.0 * color_.r + max(is_in_.x, is_in_.y);
+	return height_ + max(is_in_.x * levels_.x, is_in_.y * levels_.y) + layers_ * (0.002 + 0.0002 * range_);
+}
+
+// How opaque it is there. Its sides fade too, wherever a lake is under them.
+float buoyancy_joined_alpha(float along_, vec4 color_) {
+	vec2 starts_ = vec2(buoyancy_joins[0].y, buoyancy_joins[1].y);
+	vec2 lengths_ = abs(vec2(buoyancy_joins[0].z, buoyancy_joins[1].z) - starts_);
+	vec2 alphas_ = 1.0 - smoothstep(0.0, 1.0, buoyancy_past(starts_, along_) / max(lengths_, 0.001));
+	vec2 entered_ = smoothstep(0.0, 2.0, buoyancy_past(vec2(buoyancy_joins[0].x, buoyancy_joins[1].x), along_));
+	return color_.a * alphas_.x * alphas_.y * mix(1.0, smoothstep(0.0, 0.6, color_.g), max(entered_.x, entered_.y));
+}
+
+// The depth to colour it by, so that it takes on the colour of the shallows that it runs into.
+float buoyancy_joined_depth(float along_) {
+	vec2 short_of_ = -buoyancy_past(vec2(buoyancy_joins[0].x, buoyancy_joins[1].x), along_);
+	vec2 depths_ = buoyancy_joined_depths + 0.2 * max(short_of_, 0.0);
+	return min(depths_.x, depths_.y);
 }

@@ -48,7 +48,7 @@ vec3 behind(vec2 uv, mat4 unproject) {
 void vertex() {
 #ifdef BUOYANCY_RIVER
 	world = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
-	world.y = buoyancy_joined_height(world.y, UV.y, distance(world, INV_VIEW_MATRIX[3].xyz)) + buoyancy_wake(world.xz, 0.5).x;
+	world.y = buoyancy_joined_height(world.y, UV.y, COLOR, distance(world, INV_VIEW_MATRIX[3].xyz)) + buoyancy_wake(world.xz, 0.5).x;
 	rest = UV;
 	downstream = TANGENT;
 #else
@@ -72,12 +72,13 @@ void fragment() {
 #ifdef BUOYANCY_RIVER
 	vec2 ahead = normalize(downstream.xz);
 	vec3 upright = vec3(-downstream.y * ahead, length(downstream.xz)).xzy;
-	BuoyancySea sea = BuoyancySea(world, upright / upright.y, vec2(0.0), 1.0, 1.0, 0.0, BUOYANCY_BOTTOMLESS);
+	BuoyancySea sea = BuoyancySea(world, upright / upright.y, vec2(0.0), 1.0, 1.0, 0.0, buoyancy_joined_depth(UV.y));
+	float falling = smoothstep(0.3, 0.8, abs(downstream.y));
 	BuoyancyFlow flow = buoyancy_flow(UV, UV2.x);
-	BuoyancyFineWaves fine = buoyancy_flowing_fine(flow, UV, UV2.x, UV2.y, pixel.y);
+	BuoyancyFineWaves fine = buoyancy_flowing_fine(flow, UV, UV2.x, min(UV2.y, 1.0), pixel.y);
 	fine.slope = ahead * fine.slope.x + vec2(-ahead.y, ahead.x) * fine.slope.y;
 	float roughening = ripple_strength;
-	float breaking = buoyancy_flowing_bubbles(flow, UV, UV2.x, UV2.y);
+	float breaking = buoyancy_flowing_bubbles(flow, UV, UV2.x, UV2.y, falling);
 #else
 	BuoyancySea sea = buoyancy_sea(rest, 1.5 * pixel.x);
 	float exposure = min(sea.gain, 1.0);
@@ -122,7 +123,8 @@ void fragment() {
 	float bubbles = (breaking + folding + trails + shore) * buoyancy_foam * foam_strength;
 #ifdef BUOYANCY_RIVER
 	float foam = buoyancy_flowing_foam_cover(flow, bubbles, pixel.y);
-	ALPHA = buoyancy_joined_alpha(UV.y, COLOR.a);
+	bool is_torn = buoyancy_is_torn(flow, COLOR.g, falling);
+	ALPHA = buoyancy_joined_alpha(UV.y, COLOR);
 #else
 	float foam = buoyancy_foam_cover(bubbles, place, pixel.y);
 #endif
@@ -168,6 +170,11 @@ void fragment() {
 	if (buoyancy_is_inside_hull(world) || (!FRONT_FACING && hides_underside)) {
 		discard;
 	}
+#ifdef BUOYANCY_RIVER
+	if (is_torn) {
+		discard;
+	}
+#endif
 }
 
 // Water's colour comes from below its surface, so ripples make it glint but hardly shade it.

@@ -52,7 +52,9 @@ pub use land::Land;
 pub use overlap::WaterLayers;
 pub use overlap::{Edge, sample_waters};
 #[cfg(feature = "unstable")]
-pub use river::{Channel, CourseError, CourseFault, Join, River, RiverPoint, Station, manning_speed};
+pub use river::{
+    Channel, CourseError, CourseFault, Join, Overlay, River, RiverPoint, Station, Underlay, manning_speed,
+};
 pub use sea::{LocalWave, MAX_SEA_WAVES, Sea};
 pub use spike::SpikeFilter;
 #[cfg(feature = "unstable")]

@@ -32,7 +32,7 @@ pub struct SeabedReading {
 }
 
 impl SeabedReading {
-    /// Of the ground under `root`, which must be in the tree, for a water at the world's `level`. Its places are
+    /// Of the ground under `root`, which must be in the tree, for a water at `level`. That and its places are
     /// relative to [`origin_of`] that node.
     pub fn start(root: &Gd<Node>, level: f32, gravity: f32) -> Self {
         let (holders, origin, background) = (holders(root), origin_of(root), Rc::<Background>::default());
@@ -55,7 +55,7 @@ impl SeabedReading {
                 }
                 slices::pause().await;
             }
-            runner.run(async move || Seabed::map(placed, level - origin.y, gravity).await).await
+            runner.run(async move || Seabed::map(placed, level, gravity).await).await
         });
         Self { work, background }
     }
@@ -98,7 +98,7 @@ pub fn fingerprint(root: &Gd<Node>, cache: &HullCache) -> Option<u64> {
     has_any.then(|| hasher.finish())
 }
 
-/// The static bodies and the colliding CSG shapes at or under `root` that do not move with a rigid body.
+/// The static bodies and the colliding CSG shapes at or under `root` that do not move.
 fn holders(root: &Gd<Node>) -> impl Iterator<Item = Gd<Node3D>> + use<> {
     let of_class = |class: &str| {
         let below = root.find_children_ex("*").type_(class).owned(false).done();
@@ -107,8 +107,10 @@ fn holders(root: &Gd<Node>) -> impl Iterator<Item = Gd<Node3D>> + use<> {
     let collides = |csg: &Gd<Node>| {
         csg.get("use_collision").booleanize() && csg.clone().call("is_root_shape", &[]).booleanize()
     };
-    let found =
-        of_class("StaticBody3D").into_iter().chain(of_class("CSGShape3D").into_iter().filter(collides));
+    let found = of_class("StaticBody3D")
+        .into_iter()
+        .filter(|body| !body.is_class("AnimatableBody3D"))
+        .chain(of_class("CSGShape3D").into_iter().filter(collides));
     found
         .filter_map(|node| node.try_cast::<Node3D>().ok())
         .filter(|node| node.is_inside_tree() && nodes::body_at(node).is_none())
@@ -131,7 +133,8 @@ async fn plain_copy(shape: Gd<Shape3D>) -> Option<Terrain> {
         return Some(Terrain::Heights { width, heights: copied(heights.as_slice(), |height| height).await });
     }
     if let Ok(plane) = shape.clone().try_cast::<WorldBoundaryShape3D>().map(|shape| shape.get_plane()) {
-        let up = plane.normal.glam().try_normalize()?;
+        // One that is not about level is a fence or a ceiling.
+        let up = plane.normal.glam().try_normalize().filter(|up| up.y > 0.5)?;
         let corner = |[x, z]: [f32; 2]| {
             Quat::from_rotation_arc(Vec3::Y, up) * Vec3::new(x, 0.0, z) * PLANE_REACH + up * plane.d
         };

@@ -25,7 +25,7 @@ pub use dry_hulls::{DryHulls, NearbyHulls};
 pub use line::LineView;
 pub use look::{CLARITY, DEFAULT_COLOR, FOAM, Look, Style};
 pub use pool::PoolView;
-pub use river::RiverSurface;
+pub use river::{RiverSurface, Surroundings};
 pub use spray::SprayView;
 pub use surface::Surface;
 pub use uniforms::Uniforms;

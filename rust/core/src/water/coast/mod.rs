@@ -96,7 +96,7 @@ impl Coast {
     }
 
     /// Metres that a water at `level` is deep at least, within `radius` of `center`.
-    fn least_depth(&self, level: f32, center: Vec3, radius: f32) -> f32 {
+    pub(super) fn least_depth(&self, level: f32, center: Vec3, radius: f32) -> f32 {
         self.seabed.as_ref().map_or(f32::INFINITY, |(seabed, origin)| {
             level - origin.y - seabed.at((center - origin).xz()).height - SQRT_2 * seabed::MAX_SLOPE * radius
         })

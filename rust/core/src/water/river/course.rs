@@ -13,7 +13,7 @@ const MAX_SPACING: f32 = 0.5;
 const MAX_STATIONS: f32 = 65_536.0;
 /// How many widths a river's current carries on into the water at either end.
 const PLUME_WIDTHS: f32 = 1.5;
-const PLUME_STATIONS: usize = 8;
+const PLUME_STATIONS: usize = 24;
 /// Metres by which a river must climb before it counts as running uphill. A curve's handles overshoot a little.
 const UPHILL_RISE: f32 = 0.1;
 /// The rise over the run past which a stretch is a fall, with no direction of its own.
@@ -32,7 +32,7 @@ pub struct Station {
     pub distance: f32,
     /// m/s in the middle of the surface.
     pub speed: f32,
-    /// The share of the surface that is white.
+    /// The share of the surface that is white. Under a waterfall it is more than 1.
     pub foam: f32,
     /// Metres that it rises, and that each bank moves out, in each metre downstream.
     pub slope: f32,
@@ -185,7 +185,9 @@ pub(super) fn plume(end: Station, sign: f32) -> impl DoubleEndedIterator<Item = 
 }
 
 pub(super) fn faults(stations: &[Station], channel: &Channel) -> Vec<CourseFault> {
-    let bends = stations.array_windows().map(|[a, b]| {
+    // A fall has no direction of its own.
+    let gentle = stations.array_windows().filter(|[a, b]| a.slope.abs().max(b.slope.abs()) < 1.0);
+    let bends = gentle.map(|[a, b]| {
         let radius = (b.distance - a.distance) / a.ahead.angle_to(b.ahead).abs();
         (a.distance, radius, 2.0 * a.half_width)
     });

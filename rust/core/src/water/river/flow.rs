@@ -3,7 +3,7 @@
 use glam::Vec3Swizzles;
 
 use super::{Channel, Station};
-use crate::calibration::{FOAM_FROUDE_NUMBERS, FOAM_SLOPES, RIVER_FOAM_LIFE};
+use crate::calibration::{FALLING_FOAM, FOAM_FROUDE_NUMBERS, FOAM_SLOPES, RIVER_FOAM_LIFE};
 use crate::ramp::ramp;
 
 /// The middle of the surface runs this many times as fast as the whole river does on average.
@@ -28,24 +28,25 @@ pub fn manning_speed(width: f32, depth: f32, slope: f32, roughness: f32) -> f32 
 /// Sets the speed, the depth and the foam of at least two stations, from their places and widths.
 pub(super) fn set_speeds(stations: &mut [Station], channel: &Channel) {
     let (mut last, end) = (stations[0], stations[stations.len() - 1]);
-    let least_slope = (MIN_SLOPE_SHARE * (last.center.y - end.center.y) / end.distance).clamp(0.0, MAX_SLOPE);
+    let slopes = stations.iter().map(|station| (-station.slope).clamp(-MAX_SLOPE, MAX_SLOPE));
+    let least_slope = (MIN_SLOPE_SHARE * slopes.sum::<f32>() / stations.len() as f32).max(0.0);
     let (mut speed, mut pool, mut foam) = (None, 0.0, 0.0f32);
     for station in stations {
         let (step, width, fall) =
             (station.distance - last.distance, 2.0 * station.half_width, -station.slope);
+        let is_falling = fall > WATERFALL_SLOPE;
         let steady = if channel.speed > 0.0 {
             channel.speed
         } else {
             let slope = fall.clamp(least_slope, MAX_SLOPE);
             MIDDLE_OVER_MEAN * manning_speed(width, channel.depth, slope, channel.roughness)
         };
-        // Water takes about a width to speed up or slow down.
+        // Water takes about a width to speed up or slow down. What a waterfall gains is spent in its pool.
         let speed = speed.get_or_insert(steady);
-        *speed += (steady - *speed) * (1.0 - (-step / width).exp());
+        *speed += (steady - *speed) * (1.0 - (-step / width).exp()) * f32::from(!is_falling);
         station.speed = channel.scaled_speed(*speed, station.distance / end.distance);
 
         // The pool is as much deeper as the fall is high, so that whatever goes over comes up again.
-        let is_falling = fall > WATERFALL_SLOPE;
         let (drop, run) = (last.center.y - station.center.y, last.center.xz().distance(station.center.xz()));
         pool = if is_falling { pool + drop.max(0.0) } else { pool * (-run / POOL_LENGTH).exp() };
         station.depth = channel.depth + if is_falling { 0.0 } else { pool };
@@ -54,6 +55,9 @@ pub(super) fn set_speeds(stations: &mut [Station], channel: &Channel) {
         let froude_number = station.speed / (channel.gravity * channel.depth).sqrt();
         let made = ramp(fall.max(0.0).sqrt(), FOAM_SLOPES.start.sqrt()..FOAM_SLOPES.end.sqrt())
             .max(0.45 * ramp(froude_number, FOAM_FROUDE_NUMBERS));
+        // A waterfall is streaked, and the water that it lands in boils.
+        let has_landed = -last.slope > WATERFALL_SLOPE && !is_falling;
+        let made = if has_landed { 1.0 + pool.min(2.0) } else { made.min(FALLING_FOAM) };
         foam = made.max(foam * (-step / (RIVER_FOAM_LIFE * station.speed.max(0.1))).exp());
         station.foam = foam;
         last = *station;

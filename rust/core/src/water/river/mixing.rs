@@ -16,6 +16,8 @@ pub(super) const MIXING_DEPTH: f32 = 1.0;
 /// The steepest that a surface rises from a hull's centre to its ends. A hull that has gone over a fall would
 /// otherwise have its stern as deep as the fall is high.
 const MAX_RISE: f32 = 1.0;
+/// Metres by which the ends of two rivers may differ in level, and still meet.
+pub(super) const MAX_WEDGE_STEP: f32 = 0.3;
 /// A level under this is that of [`WaterSample::DRY`].
 const NO_LEVEL: f32 = 0.5 * WaterSample::DRY.depth;
 
@@ -102,9 +104,9 @@ impl Mixed {
 
 /// At `offset` from the body's origin, where the level waters have their surface at `flat_level`.
 pub(super) fn mix(rivers: &[NearbyRiver], offset: Vec3, flat_level: f32, held: Option<&Held>) -> Mixed {
-    let highest =
+    let ceiling =
         held.map_or(f32::INFINITY, |held| held.level + MAX_RISE * held.center.xz().distance(offset.xz()));
-    let (mut found, mut mixed, mut ends_passed) = (SmallVec::<[RiverPoint; 2]>::new(), Mixed::default(), 0);
+    let mut found = SmallVec::<[(usize, RiverPoint); 2]>::new();
     for (index, river) in rivers.iter().enumerate() {
         let holder = held.filter(|held| held.river == Some(index));
         let Some(mut at) = river.at(offset).or_else(|| river.at(holder?.center)) else { continue };
@@ -112,16 +114,23 @@ pub(super) fn mix(rivers: &[NearbyRiver], offset: Vec3, flat_level: f32, held: O
         if holder.is_some() && at.level > flat_level + MIXING_DEPTH {
             at.strength = 1.0;
         }
-        at.level = at.level.min(highest);
-        // Two rivers that meet end to end at an angle leave a wedge between them, which is water too.
-        ends_passed += usize::from(at.is_past_end);
-        let has_surface = at.is_within || holder.is_some() || (at.is_past_end && ends_passed > 1);
-        if has_surface && (mixed.river.is_none() || at.level > mixed.level) {
-            (mixed.river, mixed.level) = (Some(index), at.level);
-            mixed.rise_speed = at.velocity.y + river.water.current.y;
-        }
-        found.push(at);
+        at.level = at.level.min(ceiling);
+        found.push((index, RiverPoint { is_within: at.is_within || holder.is_some(), ..at }));
     }
+    // Two rivers that meet end to end at an angle leave a wedge between them, which is water too.
+    let is_in_wedge = |index: usize, at: &RiverPoint| {
+        let meets = |other: &RiverPoint| other.is_past_end && (other.level - at.level).abs() < MAX_WEDGE_STEP;
+        at.is_past_end && found.iter().any(|(other, end)| *other != index && meets(end))
+    };
+    let surfaces = found.iter().filter(|(index, at)| at.is_within || is_in_wedge(*index, at));
+    let highest =
+        surfaces.max_by(|a, b| a.1.level.total_cmp(&b.1.level).then(a.1.weight.total_cmp(&b.1.weight)));
+    let mixed = highest.map_or_else(Mixed::default, |&(index, at)| Mixed {
+        river: Some(index),
+        level: at.level,
+        rise_speed: at.velocity.y + rivers[index].water.current.y,
+        ..Mixed::default()
+    });
     let top = if mixed.river.is_some() { mixed.level.max(flat_level) } else { flat_level };
     if top <= NO_LEVEL {
         return mixed;
@@ -129,7 +138,7 @@ pub(super) fn mix(rivers: &[NearbyRiver], offset: Vec3, flat_level: f32, held: O
 
     let presence = |level: f32| ramp((top - level).abs(), MIXING_DEPTH..0.0);
     let (mut sum, mut weights, mut untouched) = (Vec2::ZERO, 0.0, 1.0);
-    for at in &found {
+    for (_, at) in &found {
         let strength = at.strength * presence(at.level);
         let weight = at.weight * strength * strength;
         (sum, weights, untouched) =

@@ -19,6 +19,7 @@ mod flow;
 mod join;
 mod junction;
 mod mixing;
+mod overlay;
 mod piece;
 
 use std::ops::Range;
@@ -32,6 +33,7 @@ pub use course::{CourseError, CourseFault, Station};
 pub use flow::manning_speed;
 pub use join::Join;
 pub(super) use junction::sample_with_rivers;
+pub use overlay::{Overlay, Underlay};
 use piece::Piece;
 pub use piece::RiverPoint;
 
@@ -99,6 +101,7 @@ pub struct River {
     /// Those that have a surface.
     surface: Range<usize>,
     pieces: CircleTree<Piece>,
+    mean_width: f32,
     faults: Vec<CourseFault>,
 }
 
@@ -113,7 +116,14 @@ impl River {
             stations.extend(course::plume(stations[surface.end - 1], 1.0));
         }
         let pieces = CircleTree::new(Piece::all(&stations, &surface));
-        Ok(Self { stations, surface, pieces, faults })
+        let mean_width =
+            stations.iter().map(|station| 2.0 * station.half_width).sum::<f32>() / stations.len() as f32;
+        Ok(Self { stations, surface, pieces, mean_width, faults })
+    }
+
+    /// Metres.
+    pub fn mean_width(&self) -> f32 {
+        self.mean_width
     }
 
     /// What is likely to be a mistake in it.
@@ -140,8 +150,12 @@ impl River {
     pub fn nearest(&self, point: Vec3) -> RiverPoint {
         self.at(point).unwrap_or_else(|| {
             let gap = |index: &usize| self.stations[*index].center.xz().distance_squared(point.xz());
-            // Any station bounds the search, and each that is found narrows it.
-            let best = std::cell::Cell::new(self.surface.start);
+            // Any station bounds the search, and each that is found narrows it. The first comes from ever wider circles.
+            let within = |radius: f32| {
+                self.pieces.near(Circle { center: point.xz(), radius }).find(|piece| piece.has_surface)
+            };
+            let close = (0..12).find_map(|step| within(4.0f32.powi(step)));
+            let best = std::cell::Cell::new(close.map_or(self.surface.start, |piece| piece.first));
             let may_be_nearer = |circle: &Circle| {
                 circle.overlaps(&Circle { center: point.xz(), radius: gap(&best.get()).sqrt() })
             };
@@ -188,8 +202,9 @@ impl River {
     /// at the world's `level`, and crests up to `crest` metres high. The river's space starts at `origin`.
     pub fn shelters(&self, origin: Vec3, level: f32, crest: f32) -> impl Iterator<Item = Shelter> {
         self.pieces.find(|_| true).filter_map(move |piece| {
-            let gap =
-                (origin.y + piece.levels.start - level).max(level - origin.y - piece.levels.end).max(0.0);
+            // A tide may cover it. Only once that is deeper than the river does it count as the sea's own bed.
+            let (above, under) = (origin.y + piece.levels.start - level, level - origin.y - piece.levels.end);
+            let gap = above.max(under - piece.depth).max(0.0);
             (gap < crest).then(|| {
                 let (center, axis, size) = piece.rectangle(&self.stations);
                 let falloff = 2.0 * size.y + 4.0 * crest;

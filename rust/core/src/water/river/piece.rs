@@ -18,6 +18,10 @@ const MIN_ALIGNMENT: f32 = 0.94;
 /// Half widths from the middle at which its current has died away in a water beside it.
 const SIDE_REACH: f32 = 1.6;
 
+/// What makes one branch of an even fork count for a little more than the other. The current in the middle would
+/// otherwise run straight at the land between them.
+const FORK_BIAS: Vec2 = Vec2::new(0.2, 0.13);
+
 /// A run of stations that is nearly straight.
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
@@ -25,8 +29,9 @@ pub(super) struct Piece {
     pub last: usize,
     /// False beyond the river's ends.
     pub has_surface: bool,
-    /// From its lowest to its highest.
+    /// From its lowest surface to its highest, and the greatest depth.
     pub levels: Range<f32>,
+    pub depth: f32,
 }
 
 /// A river abreast of one point.
@@ -46,9 +51,12 @@ pub struct RiverPoint {
     pub(super) is_past_end: bool,
     /// Metres by which it is outside the banks or under the bed.
     pub(super) gap: f32,
+    /// Metres to the nearest bank or end; negative outside them.
+    pub(super) inset: f32,
     /// From 1 in the river to 0 where its current has died away outside it.
     pub(super) strength: f32,
-    /// How much it counts where it overlaps another river. A wider one counts for more, and any for less at its ends.
+    /// How much it counts where it overlaps another river. A wider one counts for more, and any for less near its banks and
+    /// its ends.
     pub(super) weight: f32,
 }
 
@@ -83,8 +91,9 @@ impl Piece {
                 let radius = edges.map(|edge| edge.xz().distance(center)).fold(0.0, f32::max);
                 let heights = || run.iter().map(|station| station.center.y);
                 let levels = heights().fold(f32::MAX, f32::min)..heights().fold(f32::MIN, f32::max);
+                let depth = run.iter().map(|station| station.depth).fold(0.0, f32::max);
                 let has_surface = surface.contains(&first) && surface.contains(&last);
-                pieces.push((Circle { center, radius }, Self { first, last, has_surface, levels }));
+                pieces.push((Circle { center, radius }, Self { first, last, has_surface, levels, depth }));
                 first = last;
             }
         }
@@ -144,8 +153,12 @@ impl RiverPoint {
             is_within: is_in_section && has_surface,
             is_past_end: is_in_section && !has_surface && to_end >= -half_width,
             gap: outside + under,
+            inset: to_end.min(half_width - aside.abs()),
             strength,
-            weight: half_width * (0.05 + ramp(to_end / half_width, 0.0..2.0)),
+            weight: half_width
+                * (0.05 + ramp(to_end / half_width, 0.0..2.0))
+                * (1.05 - side * side).powi(2)
+                * (1.0 + ahead.dot(FORK_BIAS)),
         }
     }
 }

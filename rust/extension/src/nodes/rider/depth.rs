@@ -27,6 +27,8 @@ pub struct DepthGauge {
     /// The character's World3D.
     space: Option<InstanceId>,
     samples: Samples,
+    /// m/s of the water that the feet were last found in.
+    pub velocity: Vec3,
 }
 
 impl DepthGauge {
@@ -91,6 +93,7 @@ impl DepthGauge {
             None if is_aboard && (0.0..MAX_WADING).contains(&sea.depth) => depth_inside(sea.depth),
             None => None,
         };
+        self.velocity = if inside.is_none() && sea.is_wet() { sea.velocity } else { Vec3::ZERO };
         inside.unwrap_or(sea.depth).max(0.0)
     }
 }

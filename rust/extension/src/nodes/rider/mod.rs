@@ -27,6 +27,7 @@ use godot::signal::ConnectHandle;
 
 use super::body::BuoyantBody;
 use crate::engine::calls::defer;
+use crate::engine::convert::ToEngine;
 use crate::engine::nodes;
 use crate::engine::settings::{hide_from_inspector, in_editor};
 use crate::problems::{Problems, Reporter};
@@ -159,6 +160,13 @@ impl BoatRider {
     #[func]
     fn get_water_depth(&self) -> f64 {
         self.water_depth.into()
+    }
+
+    /// Returns the velocity of the water at the character's feet, for a swimmer to drift with. It is zero if they are dry,
+    /// inside a hull, or in an ocean of your own.
+    #[func]
+    fn get_water_velocity(&self) -> Vector3 {
+        self.depth_gauge.velocity.engine()
     }
 
     /// Returns what the editor's warning triangle says about this rider.

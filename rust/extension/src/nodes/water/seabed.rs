@@ -13,6 +13,10 @@ use crate::hull::terrain::{self, SeabedReading};
 use crate::problems::Problems;
 use crate::world::{self, World};
 
+/// Metres by which the level may have changed while the shore is still found at the old one. Surf then does not jump at a
+/// new reading, and peers agree on it at whatever tide they read.
+const MAX_TIDE: f32 = 4.0;
+
 #[derive(Default)]
 pub struct SeabedKeeper {
     pub map: Option<PlacedSeabed>,
@@ -21,6 +25,8 @@ pub struct SeabedKeeper {
     /// Whether a reading is to start on the next frame.
     is_due: bool,
     reading: Option<(SeabedReading, InstanceId)>,
+    /// The water's level, from the root, at which the shore was first found.
+    shore_level: Option<f32>,
     fault: Option<SeabedError>,
     /// In the editor: the shapes as they were last read, and the level then.
     seen: Option<(Option<u64>, f32)>,
@@ -91,10 +97,11 @@ impl BuoyancyWater {
         let keeper = &mut self.seabed_keeper;
         (keeper.is_due, keeper.reading, keeper.fault) = (!self.seabed.is_empty(), None, None);
         if !keeper.is_due {
-            (keeper.map, keeper.seen) = (None, None);
+            (keeper.map, keeper.seen, keeper.shore_level) = (None, None, None);
             return invalidate_registry();
         }
-        defer(&self.to_gd(), |mut water| water.bind_mut().work_on_seabed());
+        // Twice, since CSG shapes build themselves in a deferred call of their own.
+        defer(&self.to_gd(), |water| defer(&water, |mut water| water.bind_mut().work_on_seabed()));
     }
 
     /// For a water that enters the tree. One that has only been given another parent keeps its map.
@@ -146,9 +153,16 @@ impl BuoyancyWater {
         };
         if std::mem::take(&mut self.seabed_keeper.is_due) {
             self.read_placement();
-            let (level, gravity) = (self.placement.origin.y, world.wave_gravity());
-            let start = |root: Gd<Node>| (SeabedReading::start(&root, level, gravity), root.instance_id());
-            self.seabed_keeper.reading = self.seabed_root().map(start);
+            let (root, height, keeper) =
+                (self.seabed_root(), self.placement.origin.y, &mut self.seabed_keeper);
+            keeper.reading = root.map(|root| {
+                let level = height - terrain::origin_of(&root).y;
+                keeper
+                    .shore_level
+                    .take_if(|old| in_editor() || (*old - level).abs() > MAX_TIDE || old.is_nan());
+                let level = *keeper.shore_level.get_or_insert(level);
+                (SeabedReading::start(&root, level, world.wave_gravity()), root.instance_id())
+            });
             self.listen_for_frames();
         }
         let keeper = &mut self.seabed_keeper;

@@ -17,7 +17,7 @@ use crate::slices::Task;
 use grid::Grid;
 pub(super) use travel_time::MAX_TRAVEL_TIME;
 
-/// The steepest that the map falls away, as a rise over a run. So waves die over some metres at the foot of a cliff,
+/// The steepest that the map falls away under water, as a rise over a run. So waves die over some metres at the foot of a cliff,
 /// and come back as gradually past the terrain's edge. `coast.gdshaderinc` repeats it.
 pub(super) const MAX_SLOPE: f32 = 1.0;
 /// Metres across the terrain. At the limit a cell is 100 m wide.
@@ -91,7 +91,7 @@ impl Seabed {
                 return Err(SeabedError::TooLarge(extent));
             }
             let grid = Grid::around(low, high);
-            let mut points = raster::heights(&grid, &shapes).await;
+            let mut points = raster::heights(&grid, &shapes, level).await;
             if !points[0][0].is_finite() {
                 return Err(SeabedError::Empty);
             }

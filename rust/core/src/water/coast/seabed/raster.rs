@@ -16,6 +16,9 @@ const WORK_PER_STEP: usize = 20_000;
 /// Cells by which a face may reach into the next without counting there, so that rounding does not widen it.
 const ROUNDING: f32 = 1e-3;
 
+/// Metres above the water's level up to which the slope is limited, so that it still is on a tide.
+const TIDAL_RANGE: f32 = 2.0;
+
 /// The least and the greatest (x, z) of the shapes.
 pub(super) async fn bounds(shapes: &[(Terrain, Affine3A)]) -> Option<(Vec2, Vec2)> {
     let (mut low, mut high) = (Vec2::MAX, Vec2::MIN);
@@ -44,7 +47,7 @@ pub(super) async fn bounds(shapes: &[(Terrain, Affine3A)]) -> Option<(Vec2, Vec2
 }
 
 /// The first of each pair is the height. All are −∞ if the shapes have no faces.
-pub(super) async fn heights(grid: &Grid, shapes: &[(Terrain, Affine3A)]) -> Vec<[f32; 2]> {
+pub(super) async fn heights(grid: &Grid, shapes: &[(Terrain, Affine3A)], level: f32) -> Vec<[f32; 2]> {
     let points = slices::filled([f32::NEG_INFINITY, 0.0], grid.columns * grid.rows).await;
     let mut raster = Raster { grid: *grid, points, work: 0 };
     let to_cells = Affine3A::from_scale(Vec3::new(grid.cell.recip(), 1.0, grid.cell.recip()))
@@ -62,7 +65,7 @@ pub(super) async fn heights(grid: &Grid, shapes: &[(Terrain, Affine3A)]) -> Vec<
             }
         }
     }
-    raster.limit_slope().await;
+    raster.limit_slope(level + TIDAL_RANGE).await;
     raster.points
 }
 
@@ -168,8 +171,9 @@ impl Raster {
     }
 
     /// Raises each point to within [`MAX_SLOPE`] of its neighbours, which also fills the holes. One pass from the
-    /// first corner and one from the last carry each height in every direction.
-    async fn limit_slope(&mut self) {
+    /// first corner and one from the last carry each height in every direction. Ground counts for its neighbours only up
+    /// to `ceiling`, or a high cliff would reach far out to sea.
+    async fn limit_slope(&mut self, ceiling: f32) {
         let (Grid { columns, rows, cell, .. }, points) = (self.grid, &mut self.points);
         let (straight, diagonal) = (MAX_SLOPE * cell, MAX_SLOPE * cell * std::f32::consts::SQRT_2);
         for is_backward in [false, true] {
@@ -180,13 +184,14 @@ impl Raster {
             slices::for_each(0..rows, WORK_PER_STEP / columns, |row| {
                 let mut last = f32::NEG_INFINITY;
                 for column in 0..columns {
-                    let above =
-                        |column: usize| points[index(column.min(columns - 1), row.saturating_sub(1))][0];
+                    let above = |column: usize| {
+                        points[index(column.min(columns - 1), row.saturating_sub(1))][0].min(ceiling)
+                    };
                     let from_above = (above(column) - straight)
                         .max(above(column.saturating_sub(1)).max(above(column + 1)) - diagonal);
                     let height = &mut points[index(column, row)][0];
-                    last = height.max(from_above).max(last - straight);
-                    *height = last;
+                    *height = height.max(from_above).max(last - straight);
+                    last = height.min(ceiling);
                 }
             })
             .await;

@@ -1,14 +1,16 @@
 //! What a river does in each frame.
 
+use std::sync::Arc;
+
 use buoyancy_core::water::appearance::WindLook;
-use buoyancy_core::water::{DisturbedWater, Join, WindWaves};
+use buoyancy_core::water::{Underlay, WindWaves};
 use godot::prelude::*;
 
 use super::BuoyancyRiver;
 use crate::engine::settings::{in_editor, wave_gravity};
 use crate::nodes::water::drawing::look_of;
 use crate::problems::Problems;
-use crate::render::{Look, RiverSurface, Style, Uniforms};
+use crate::render::{Look, RiverSurface, Style, Surroundings, Uniforms};
 use crate::world::{WaterNode, World};
 
 /// m/s of wind that would ruffle a lake as much as its own eddies do a river.
@@ -20,8 +22,9 @@ pub struct Drawing {
     pub uniforms: Uniforms,
     /// Seconds that the editor's preview is ahead of the clock.
     preview: f64,
-    /// With the layout of all waters that they were found for.
-    joins: Option<(u64, [Option<Join>; 2])>,
+    surroundings: Surroundings,
+    /// That of all waters when those were found.
+    layout: Option<u64>,
 }
 
 impl BuoyancyRiver {
@@ -54,33 +57,41 @@ impl BuoyancyRiver {
         let Some(look) = (node.is_inside_tree() && world.can_draw()).then(|| self.look()).flatten() else {
             return self.drawing.surface = None;
         };
-        let joins = self.joins(world, &look);
-        let Drawing { surface, uniforms, .. } = &mut self.drawing;
+        self.refresh_surroundings(world, &look);
+        let Drawing { surface, uniforms, surroundings, .. } = &mut self.drawing;
         surface.get_or_insert_default().update(
             &node,
-            (look, joins),
+            (look, surroundings),
             self.material.as_ref(),
             uniforms,
             &world.assets,
         );
     }
 
-    fn joins(&mut self, world: &World, look: &Look) -> [Option<Join>; 2] {
+    /// Finds them again if any water has come, gone or moved.
+    fn refresh_surroundings(&mut self, world: &World, look: &Look) {
         let (id, tick, space) = (self.base().instance_id(), world.clock.tick(&self.base()), self.space);
         // The registry reads this river too, which the guard allows.
         let snapshot = {
             let _guard = self.base_mut();
             world.waters.at(tick)
         };
-        self.drawing.joins.take_if(|(layout, _)| *layout != snapshot.layout);
-        let found = self.drawing.joins.get_or_insert_with(|| {
-            let others = snapshot.entries.iter().filter(|entry| entry.node != id && entry.world == space);
-            let others: Vec<&DisturbedWater> = others.map(|entry| &entry.state).collect();
-            (
-                snapshot.layout,
-                look.land.river().map_or([None; 2], |river| river.joins(look.water.center, &others)),
-            )
-        });
-        found.1
+        let Some(river) = look.land.river() else { return };
+        if self.drawing.layout.replace(snapshot.layout) == self.drawing.layout {
+            return;
+        }
+        let others = || snapshot.entries.iter().filter(|entry| entry.node != id && entry.world == space);
+        let earlier = || {
+            others().filter_map(|entry| {
+                let other = entry.state.land.river()?;
+                let is_earlier = (other.mean_width(), entry.node) > (river.mean_width(), id);
+                is_earlier.then(|| (Arc::clone(other), entry.state.water.center - look.water.center))
+            })
+        };
+        self.drawing.surroundings = Surroundings {
+            joins: river.joins(look.water.center, &others().map(|entry| &entry.state).collect::<Vec<_>>()),
+            underlay: Underlay::new(river, earlier()),
+            rank: earlier().count(),
+        };
     }
 }
