@@ -7,6 +7,10 @@ func test_the_raft_runs_down_the_valley_to_the_sea():
 	var raft = scene.get_node("Raft")
 	var start = raft.position
 	await seconds(5)
+	for node in scene.find_children("*").filter(
+		func(each): return each.has_method("get_setup_warnings")
+	):
+		check_equal(node.get_setup_warnings(), PackedStringArray(), "the warnings of " + node.name)
 	await hold_key(KEY_W, 6)
 	check_between(raft.get_forward_speed(), 0.4, 2, "its speed under oars")
 	await hold_key(KEY_SPACE, 0.1)

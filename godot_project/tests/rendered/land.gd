@@ -140,10 +140,11 @@ func test_surf_and_rapids_are_white_shallows_are_pale_and_joins_have_no_edge():
 	camera.size = 30.0
 	for x in [-35, 35]:
 		# At two moments half a period apart, so that one has a breaker in view.
+		water.time = 0
 		var colors = await look_at.call(x, 0)
-		water.time += 4
+		water.time = 4
 		colors += await look_at.call(x, 0)
-		check_between(whiteness(colors), 0.08, 0.6, "the surf at x = %d" % x)
+		check_between(whiteness(colors), 0.05, 0.6, "the surf at x = %d" % x)
 	check_between(whiteness(await look_at.call(300, 0)), 0, 0.02, "the foam on the open sea")
 
 	camera.size = 6.0

@@ -1,6 +1,7 @@
 //! From the collision shapes under a node to a seabed, a little in each frame.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -43,13 +44,12 @@ impl SeabedReading {
         let work = Box::pin(async move {
             let (mut placed, mut copies) = (Vec::new(), HashMap::new());
             for (pose, node) in holders {
-                for (shape, transform) in
-                    node.is_instance_valid().then(|| shapes_of(&node)).unwrap_or_default()
-                {
+                let shapes = if node.is_instance_valid() { shapes_of(&node) } else { Vec::new() };
+                for (shape, transform) in shapes {
                     // A level's rocks are mostly copies of a few. Each is kept, so that its id stays its own.
                     let id = shape.instance_id();
-                    if !copies.contains_key(&id) {
-                        copies.insert(id, (plain_copy(shape.clone()).await, shape));
+                    if let Entry::Vacant(entry) = copies.entry(id) {
+                        entry.insert((plain_copy(shape.clone()).await, shape));
                     }
                     placed.extend(copies[&id].0.clone().map(|terrain| (terrain, pose * transform)));
                 }

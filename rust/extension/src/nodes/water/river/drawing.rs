@@ -23,8 +23,8 @@ pub struct Drawing {
     /// Seconds that the editor's preview is ahead of the clock.
     preview: f64,
     surroundings: Surroundings,
-    /// That of all waters when those were found.
-    layout: Option<u64>,
+    /// That of all waters when those were found, and how many had a seabed.
+    layout: Option<(u64, usize)>,
 }
 
 impl BuoyancyRiver {
@@ -77,7 +77,9 @@ impl BuoyancyRiver {
             world.waters.at(tick)
         };
         let Some(river) = look.land.river() else { return };
-        if self.drawing.layout.replace(snapshot.layout) == self.drawing.layout {
+        let seabeds = snapshot.entries.iter().filter_map(|entry| entry.state.land.coast()?.seabed());
+        let layout = Some((snapshot.layout, seabeds.count()));
+        if std::mem::replace(&mut self.drawing.layout, layout) == layout {
             return;
         }
         let others = || snapshot.entries.iter().filter(|entry| entry.node != id && entry.world == space);
