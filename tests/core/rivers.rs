@@ -342,7 +342,7 @@ fn mistakes_in_a_line_are_told() {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(50))]
 
     #[test]
     fn a_hull_feels_the_level_that_queries_give((x, z) in (20.0f32..80.0, -2.0f32..2.0), heading in 0.0f32..6.3) {

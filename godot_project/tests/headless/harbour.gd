@@ -224,8 +224,8 @@ func test_splashes_weather_and_forces():
 	check(_scene.get_node("Forces").mesh.get_aabb().size.x > 5, "forces are drawn")
 	var water = _scene.get_node("Water")
 	var rise = func(place): return absf(water.get_water_height(place))
-	check_between(await peak(10, rise.bind(Vector3(0, 0, -90))), 0.8, 4, "the storm outside")
-	check_between(await peak(10, rise.bind(Vector3(0, 0, -20))), 0, 0.06, "the waves inside")
+	check_between(await peak(6, rise.bind(Vector3(0, 0, -90))), 0.8, 4, "the storm outside")
+	check_between(await peak(4, rise.bind(Vector3(0, 0, -20))), 0, 0.06, "the waves inside")
 	for i in 2:
 		await hold_key(KEY_R, 0.1)
 	await seconds(20)

@@ -145,7 +145,7 @@ func test_each_mistake_warns_once():
 	var mistakes = {
 		"tighter than its width": hairpin,
 		"uphill by 2.00 m": [Vector3.ZERO, Vector3(40, 2, 0)],
-		"does not flow": [Vector3.ZERO, Vector3(40, 0, 0)],
+		"does not flow": [Vector3(0, 77.7, 0), Vector3(40, 77.7, 0)],
 		"needs two points": [],
 		"the limit is": [Vector3.ZERO, Vector3.RIGHT * 1e9],
 		"not finite": [Vector3.ZERO, Vector3.INF],

@@ -14,6 +14,8 @@ pub(super) const BANK_SLOWING: f32 = 3.0 * (1.0 - 1.0 / MIDDLE_OVER_MEAN);
 const MAX_SLOPE: f32 = 0.1;
 /// A level pool still has to pass the river's water on, so it counts as having this share of the mean slope.
 const MIN_SLOPE_SHARE: f32 = 0.1;
+/// Metres by which the points of a level curve may differ in height.
+const ROUNDING: f32 = 1e-3;
 /// The fall over the run at which rapids become a waterfall.
 const WATERFALL_SLOPE: f32 = 0.3;
 /// Metres over which the pool that a waterfall has dug gets shallower by two thirds.
@@ -30,12 +32,13 @@ pub(super) fn set_speeds(stations: &mut [Station], channel: &Channel) {
     let (mut last, end) = (stations[0], stations[stations.len() - 1]);
     let slopes = stations.iter().map(|station| (-station.slope).clamp(-MAX_SLOPE, MAX_SLOPE));
     let least_slope = (MIN_SLOPE_SHARE * slopes.sum::<f32>() / stations.len() as f32).max(0.0);
+    let is_level = stations.iter().all(|station| (station.center.y - end.center.y).abs() < ROUNDING);
     let (mut speed, mut pool, mut foam) = (None, 0.0, 0.0f32);
     for station in stations {
         let (step, width, fall) =
             (station.distance - last.distance, 2.0 * station.half_width, -station.slope);
         let is_falling = fall > WATERFALL_SLOPE;
-        let steady = if channel.speed > 0.0 {
+        let steady = if channel.speed > 0.0 || is_level {
             channel.speed
         } else {
             let slope = fall.clamp(least_slope, MAX_SLOPE);
