@@ -64,6 +64,8 @@ impl Land {
             || (water.current == Vec3::ZERO && is_sheltered())
     }
 
+    /// In line, so that a water with no coast pays for no call.
+    #[inline]
     pub(super) fn coast_around<'a>(
         &'a self,
         water: &'a Water,
