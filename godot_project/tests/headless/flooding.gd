@@ -1,5 +1,5 @@
 extends "../support/ship_case.gd"
-## Compartments, leaks and sinking. The barge's figures are the closed forms of docs/flooding.md.
+## Compartments, leaks and sinking. The barge's figures are the closed forms of docs/accuracy.md.
 
 
 func count_sinkings(boat):

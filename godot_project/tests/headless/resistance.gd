@@ -1,5 +1,5 @@
 extends "../support/hull_case.gd"
-## Hulls in a towing tank, with default coefficients. docs/physics.md gives the sources.
+## Hulls in a towing tank, with default coefficients. docs/accuracy.md gives the sources.
 
 
 func check_drag(boat, speed, known, tolerance):
