@@ -78,6 +78,8 @@ impl Stage {
         let mut command = self.godot()?.command(&self.project(&setting.project)?);
         // Makes glibc overwrite freed memory, so that a late use of it crashes and does not pass by luck.
         command.env("MALLOC_PERTURB_", "165");
+        // The manual's suites read their snippets from there.
+        command.env("BUOYANCY_REPOSITORY", files::workspace_dir());
         suites::choose_case(command.args(&setting.arguments), script, case);
         if setting.folder == "rendered" {
             shared(&self.display, Display::open)?.use_for(&mut command);
