@@ -47,7 +47,7 @@ impl Kinematics {
     }
 
     /// Carried on for `seconds`. A boat's velocity turns with its heading.
-    fn after(&self, seconds: f32) -> Self {
+    pub fn after(&self, seconds: f32) -> Self {
         let veer = |share: f32| Quat::from_rotation_y(self.spin.y * seconds * share) * self.velocity;
         Self {
             position: self.position + veer(0.5) * seconds,
@@ -58,7 +58,7 @@ impl Kinematics {
     }
 
     /// The cubic Hermite curve to `next`, which comes `span` seconds later.
-    fn towards(&self, next: &Self, span: f32, t: f32) -> Self {
+    pub(super) fn towards(&self, next: &Self, span: f32, t: f32) -> Self {
         let curve = |chord: Vec3, start: Vec3, end: Vec3| {
             // A body that a script moves has no velocity, and goes in a straight line.
             let bend = if (start, end) == (Vec3::ZERO, Vec3::ZERO) { 0.0 } else { t * (1.0 - t) };
@@ -75,7 +75,7 @@ impl Kinematics {
 }
 
 /// The short way round, as an axis times an angle.
-fn turn_between(from: Quat, to: Quat) -> Vec3 {
+pub(super) fn turn_between(from: Quat, to: Quat) -> Vec3 {
     let turn = to * from.inverse();
     if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis()
 }
@@ -175,11 +175,19 @@ impl BoatTrack {
         if let Some(((before, _), (after, _))) =
             before.zip(shown(self)).filter(|(a, b)| a.1.epoch == b.1.epoch)
         {
-            let jump = [before.position - after.position, turn_between(after.rotation, before.rotation)];
-            [self.error, self.fading] =
-                [self.error, self.fading].map(|old| [old[0] + jump[0], old[1] + jump[1]]);
+            self.ease(&before, &after);
         }
         true
+    }
+
+    /// For a boat whose path has jumped from one pose to another: it is shown at the first, and eased across.
+    pub(super) fn ease(&mut self, from: &Kinematics, to: &Kinematics) {
+        let jump = [from.position - to.position, turn_between(to.rotation, from.rotation)];
+        [self.error, self.fading] = [self.error, self.fading].map(|old| [old[0] + jump[0], old[1] + jump[1]]);
+    }
+
+    pub(super) fn forget_before(&mut self, time: f64) {
+        self.timeline.forget_before(time);
     }
 
     /// The newest snapshot.
@@ -190,7 +198,7 @@ impl BoatTrack {
     /// The boat at `time`, the snapshot in force then, and whether it got there by a teleport.
     /// Snapshots of a moving boat are `interval` seconds apart.
     pub fn show(&mut self, time: f64, interval: f64) -> Option<(Kinematics, BoatState, bool)> {
-        self.timeline.forget_before(time);
+        self.forget_before(time);
         let (mut kinematics, state) = self.path(time, interval)?;
         let last =
             self.shown.replace((time, interval, state.epoch)).filter(|(_, _, epoch)| *epoch == state.epoch);

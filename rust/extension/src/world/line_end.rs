@@ -43,6 +43,11 @@ impl LineEnd {
         self.holder.as_ref().map(|holder| holder.id)
     }
 
+    /// Whether it is on a rigid body that forces could not move when it was last read.
+    pub fn is_held(&self) -> bool {
+        self.holder.as_ref().is_some_and(|holder| holder.known.is_none())
+    }
+
     /// Puts it on that body, or on none. Returns whether that is a change. `line` is the line's node.
     pub fn set_holder(&mut self, world: &World, line: InstanceId, body: Option<Gd<RigidBody3D>>) -> bool {
         if body.as_ref().map(Gd::instance_id) == self.holder() {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use buoyancy_core::Loads;
-use buoyancy_core::parts::line::Ground;
+use buoyancy_core::parts::line::{End, Ground};
 use buoyancy_core::parts::{Line, Part, PartContext, Propulsion, Pull};
 use glam::Vec3;
 use godot::classes::RigidBody3D;
@@ -30,6 +30,10 @@ pub struct LineSlot {
     /// The length that it took when it was tied, if it had none.
     pub measured_length: Option<f32>,
     pub ground: Ground,
+    /// Newtons, while another peer simulates its boat. Only that peer can then break it.
+    pub told_tension: Option<f32>,
+    /// Whether that peer has chosen its other end, and no script here has.
+    pub is_tied_by_peer: bool,
 }
 
 impl LineSlot {
@@ -197,15 +201,42 @@ impl Tie {
         }
 
         let last_pull = slot.line.pulls()[0];
-        slot.line.update(&ends, slot.ground.level(), dt);
+        let may_pull = match slot.told_tension {
+            Some(tension) => follow(slot, tension, &self.ends, &ends, world, dt),
+            None => {
+                slot.line.update(&ends, slot.ground.level(), dt);
+                true
+            }
+        };
         let line = slot.line;
         drop(guard);
         if line.pulls()[0] != last_pull {
             world.resume_ticks(self.body.instance_id_unchecked());
         }
-        self.ends[1].pull(world, id, line.pull_on(1), places[1]);
+        self.ends[1].pull(world, id, if may_pull { line.pull_on(1) } else { Pull::default() }, places[1]);
         if line.is_broken() {
             self.node.call_deferred("emit_signal", vslice!["broke"]);
         }
     }
+}
+
+/// Updates a line whose boat another peer simulates, and returns whether it may pull on its other end.
+fn follow(
+    slot: &mut LineSlot,
+    tension: f32,
+    holders: &[LineEnd; 2],
+    ends: &[End; 2],
+    world: &World,
+    dt: f32,
+) -> bool {
+    let break_force = std::mem::take(&mut slot.line.break_force);
+    slot.line.update(ends, slot.ground.level(), dt);
+    slot.line.break_force = break_force;
+    // No packet may say how hard a body that is simulated here is pulled, or tie a line to one.
+    let is_other_ours =
+        holders[1].holder().is_some_and(|body| !holders[1].is_held() && !world.is_predicted(body));
+    if !is_other_ours && holders.iter().any(LineEnd::is_held) {
+        slot.line.set_tension(ends, tension);
+    }
+    !(is_other_ours && slot.is_tied_by_peer)
 }

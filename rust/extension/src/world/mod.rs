@@ -33,7 +33,7 @@ mod wind_link;
 pub mod writer;
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use buoyancy_core::drag::DragPreset;
@@ -142,6 +142,8 @@ pub struct World {
     floating: RefCell<FloatingBodies>,
     vehicles: RefCell<Vehicles>,
     lines: RefCell<Lines>,
+    /// The bodies that are simulated here only ahead of the peer that has authority over them.
+    predicted: RefCell<HashSet<InstanceId>>,
     scripted_winds: ScriptedWinds,
     scene: RefCell<SceneWatch>,
     sleeping: RefCell<SleepingSet>,
@@ -195,6 +197,24 @@ impl World {
     /// Whether a `BoatCompartment` does.
     pub fn has_compartments(&self, body: InstanceId) -> bool {
         self.parts.has(body, |role| matches!(role, Role::Compartment(_)))
+    }
+
+    /// How many parts and weights do.
+    pub fn part_count(&self, body: InstanceId) -> usize {
+        self.parts.count(body)
+    }
+
+    pub fn set_predicted(&self, body: InstanceId, is_predicted: bool) {
+        let mut predicted = self.predicted.borrow_mut();
+        if is_predicted {
+            predicted.insert(body)
+        } else {
+            predicted.remove(&body)
+        };
+    }
+
+    fn is_predicted(&self, body: InstanceId) -> bool {
+        self.predicted.borrow().contains(&body)
     }
 
     /// True once, since the cause is the same for every body.

@@ -238,6 +238,10 @@ impl PartRegistry {
             .is_some_and(|fittings| fittings.values().any(|fitting| is_wanted(&fitting.role)))
     }
 
+    pub fn count(&self, body: InstanceId) -> usize {
+        self.by_body.borrow().get(&body).map_or(0, |fittings| fittings.len())
+    }
+
     pub fn note_move(&self, body: InstanceId) {
         if self.by_body.borrow().contains_key(&body) {
             self.moved.borrow_mut().insert(body);

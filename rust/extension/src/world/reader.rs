@@ -32,6 +32,18 @@ pub fn read_kinematics(node: &RigidBody3D) -> Kinematics {
     }
 }
 
+/// The same with the velocity of its origin, and not of its centre of mass.
+pub fn read_origin_motion(node: &RigidBody3D) -> Kinematics {
+    let motion = read_kinematics(node);
+    Kinematics { velocity: motion.velocity - motion.spin.cross(arm_to_center_of_mass(node)), ..motion }
+}
+
+/// From its origin, in world axes.
+pub fn arm_to_center_of_mass(node: &RigidBody3D) -> Vec3 {
+    let state = PhysicsServer3D::singleton().body_get_direct_state(node.get_rid());
+    state.map(|state| state.get_center_of_mass().glam()).filter(|arm| arm.is_finite()).unwrap_or_default()
+}
+
 /// Whether the server has the body within `distance` of its node. It hears of a teleport only at the
 /// end of the tick.
 pub fn is_in_place(node: &RigidBody3D, distance: f32) -> bool {

@@ -13,6 +13,7 @@ use godot::classes::{Engine, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::handle::{BodyKind, Handle};
+use super::reader::arm_to_center_of_mass;
 use super::tick::Tick;
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes;
@@ -52,38 +53,61 @@ pub fn keep_awake(node: &RigidBody3D, awake: bool) {
 
 /// Gives a body a saved pose and motion.
 pub fn place(node: &mut Gd<RigidBody3D>, kinematics: &Kinematics) {
+    set_pose(node, kinematics);
+    node.set_linear_velocity(kinematics.velocity.engine());
+    node.set_angular_velocity(kinematics.spin.engine());
+}
+
+/// The same for a velocity that is its origin's.
+pub fn place_origin(node: &mut Gd<RigidBody3D>, kinematics: &Kinematics) {
+    let velocity = kinematics.velocity + kinematics.spin.cross(arm_to_center_of_mass(node));
+    place(node, &Kinematics { velocity, ..*kinematics });
+}
+
+/// Tells the server at once, and not at the end of the tick.
+pub fn set_pose(node: &mut Gd<RigidBody3D>, kinematics: &Kinematics) {
     let pose = pose_for(node, kinematics);
     node.set_global_transform(pose);
     node.force_update_transform();
-    node.set_linear_velocity(kinematics.velocity.engine());
-    node.set_angular_velocity(kinematics.spin.engine());
-    node.reset_physics_interpolation();
 }
 
 /// Makes a kinematic body reach that pose in the server's next step.
 pub fn move_kinematic(node: &mut Gd<RigidBody3D>, kinematics: &Kinematics, is_teleport: bool) {
-    let pose = pose_for(node, kinematics);
     if is_teleport {
         // It would sweep there, through all that is in between.
         node.set_freeze_mode(FreezeMode::STATIC);
-        node.set_global_transform(pose);
-        node.force_update_transform();
+        set_pose(node, kinematics);
         node.set_freeze_mode(FreezeMode::KINEMATIC);
     }
+    let pose = pose_for(node, kinematics);
     PhysicsServer3D::singleton().body_set_state(node.get_rid(), BodyState::TRANSFORM, &pose.to_variant());
+}
+
+/// Makes it a body that only [`move_kinematic`] moves.
+pub fn make_kinematic(node: &mut Gd<RigidBody3D>) {
+    node.set_freeze_mode(FreezeMode::KINEMATIC);
+    node.set_freeze_enabled(true);
+    // Godot Physics adds the last velocity that was set to a kinematic body's real one.
+    for state in [BodyState::LINEAR_VELOCITY, BodyState::ANGULAR_VELOCITY] {
+        PhysicsServer3D::singleton().body_set_state(node.get_rid(), state, &Vector3::ZERO.to_variant());
+    }
 }
 
 /// A body that is not to be frozen keeps the motion that it had.
 pub fn set_freeze(node: &mut Gd<RigidBody3D>, is_frozen: bool, mode: FreezeMode) {
-    if is_frozen {
-        node.set_freeze_mode(mode);
-        return node.set_freeze_enabled(true);
-    }
     let (velocity, spin) = (node.get_linear_velocity(), node.get_angular_velocity());
-    node.set_freeze_enabled(false);
+    node.set_freeze_enabled(is_frozen);
     node.set_freeze_mode(mode);
-    node.set_linear_velocity(velocity);
-    node.set_angular_velocity(spin);
+    if !is_frozen {
+        node.set_linear_velocity(velocity);
+        node.set_angular_velocity(spin);
+    }
+}
+
+/// Lets it pass through everything, or leaves that to its node again.
+pub fn ignore_obstacles(node: &RigidBody3D, ignores: bool) {
+    let mask = if ignores { 0 } else { node.get_collision_mask() };
+    PhysicsServer3D::singleton().body_set_collision_mask(node.get_rid(), mask);
 }
 
 /// The global transform, with the scale that the body has now.

@@ -171,6 +171,16 @@ impl Line {
         }
     }
 
+    /// After [`Self::update`] with the same `ends`: gives it the tension that another peer has worked out. Ends that
+    /// are shown from snapshots are too inexact for so stiff a spring.
+    pub fn set_tension(&mut self, ends: &[End; 2], tension: f32) {
+        let (along, own) = ((ends[1].position - ends[0].position).normalize_or_zero(), self.tension());
+        if self.is_holding() {
+            let directions = if own > 0.0 { self.pulls.map(|pull| pull / own) } else { [along, -along] };
+            self.pulls = directions.map(|direction| direction * tension);
+        }
+    }
+
     /// The metres that are out in this tick, and the m/s at which they are hauled in.
     ///
     /// A line that is suddenly too short, because it has been shortened or an end has been teleported, would be a

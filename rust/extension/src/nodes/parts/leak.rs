@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use super::compartment::BoatCompartment;
 use super::mount::{self, Mount, PartNode};
+use super::saving::{SavedNode, kind};
 use crate::engine::nodes;
 use crate::hull::RebuildPolicy;
 use crate::problems::Problems;
@@ -172,5 +173,20 @@ impl PartNode for BoatLeak {
                 .chain(other.and_then(Result::ok))
                 .for_each(|each| self.check_place(&each, body, problems));
         }
+    }
+}
+
+#[godot_dyn]
+impl SavedNode for BoatLeak {
+    fn kind(&self) -> u8 {
+        kind::LEAK
+    }
+
+    fn controls(&self) -> Vec<f64> {
+        vec![LEAK_AREA.clamp(self.area)]
+    }
+
+    fn set_controls(&mut self, controls: &[f64]) {
+        self.set_area(LEAK_AREA.clamp(controls[0]));
     }
 }

@@ -149,14 +149,31 @@ impl<P> Mount<P> {
     }
 }
 
+impl<P: Part> Mount<P> {
+    /// That of the core part.
+    pub fn state(&self) -> Vec<f64> {
+        self.part.lock().part.save().into_iter().map(f64::from).collect()
+    }
+
+    pub fn set_state(&self, state: &[f64]) {
+        self.part.lock().part.restore(&state.iter().map(|&value| value as f32).collect::<Vec<_>>());
+    }
+}
+
+/// Whether a part that lies below `body` in the tree belongs to it, and is not disabled.
+pub fn acts_on(part: &Gd<Node>, body: &Gd<RigidBody3D>) -> bool {
+    part.clone().try_cast().is_ok_and(|part| body_of(&part).as_ref() == Some(body))
+        && nodes::runs_with(part, body.instance_id())
+}
+
 /// The nodes of one class that act on `body` in a running game, in the order of the scene tree.
 pub fn nodes_of<N: PartNode + Inherits<Node>>(body: &Gd<RigidBody3D>) -> Vec<Gd<N>> {
     let candidates = body.find_children_ex("*").type_(&N::class_id().to_string()).owned(false).done();
-    let is_own = |node: &Gd<Node>| {
-        node.clone().try_cast().is_ok_and(|node| body_of(&node).as_ref() == Some(body))
-            && nodes::runs_with(node, body.instance_id())
-    };
-    candidates.iter_shared().filter(is_own).filter_map(|node| node.try_cast().ok()).collect()
+    candidates
+        .iter_shared()
+        .filter(|node| acts_on(node, body))
+        .filter_map(|node| node.try_cast().ok())
+        .collect()
 }
 
 /// The same, each with a new core part that has its settings, and its placement in metres along the body's axes.

@@ -8,7 +8,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::mount::{self, Mount, PartNode};
-use super::saving::SavedNode;
+use super::saving::{SavedNode, kind};
 use super::thruster::check_driven_boat;
 use crate::hull::{RebuildPolicy, mass_center};
 use crate::nodes::body::BuoyantBody;
@@ -156,6 +156,29 @@ impl PartNode for BoatOar {
     }
 }
 
+#[godot_dyn]
 impl SavedNode for BoatOar {
-    const KIND: u8 = 1;
+    fn kind(&self) -> u8 {
+        kind::OAR
+    }
+
+    fn controls(&self) -> Vec<f64> {
+        vec![EFFORT.clamp(self.effort)]
+    }
+
+    fn set_controls(&mut self, controls: &[f64]) {
+        self.set_effort(EFFORT.clamp(controls[0]));
+    }
+
+    fn has_held_controls(&self) -> bool {
+        true
+    }
+
+    fn state(&self) -> Vec<f64> {
+        self.mount.state()
+    }
+
+    fn set_state(&mut self, state: &[f64]) {
+        self.mount.set_state(state);
+    }
 }

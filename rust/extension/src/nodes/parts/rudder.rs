@@ -8,6 +8,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::mount::{Mount, PartNode, fitted_to};
+use super::saving::{SavedNode, kind};
 use crate::problems::Problems;
 
 /// A rudder, or with its angle left at 0, a keel.
@@ -108,5 +109,24 @@ impl PartNode for BoatRudder {
 
     fn drawn_settings(&self) -> [f64; 3] {
         [self.area, self.angle, 0.0]
+    }
+}
+
+#[godot_dyn]
+impl SavedNode for BoatRudder {
+    fn kind(&self) -> u8 {
+        kind::RUDDER
+    }
+
+    fn controls(&self) -> Vec<f64> {
+        vec![ANGLE.clamp(self.angle)]
+    }
+
+    fn set_controls(&mut self, controls: &[f64]) {
+        self.set_angle(ANGLE.clamp(controls[0]));
+    }
+
+    fn has_held_controls(&self) -> bool {
+        true
     }
 }

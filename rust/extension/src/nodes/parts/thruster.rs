@@ -9,6 +9,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::mount::{Mount, PartNode};
+use super::saving::{SavedNode, kind};
 use crate::engine::settings::{hide_from_inspector, in_editor};
 use crate::hull::RebuildPolicy;
 use crate::nodes::body::BuoyantBody;
@@ -192,5 +193,24 @@ pub(super) fn check_driven_boat(boat: &mut BuoyantBody, problems: &mut Problems)
         let text = "Its body's hull seems not to point along -Z, which is ahead, so it will be slow. Turn the \
                     model inside the body until its bow points that way.";
         problems.warn("bow", text);
+    }
+}
+
+#[godot_dyn]
+impl SavedNode for BoatThruster {
+    fn kind(&self) -> u8 {
+        kind::THRUSTER
+    }
+
+    fn controls(&self) -> Vec<f64> {
+        vec![THROTTLE.clamp(self.throttle)]
+    }
+
+    fn set_controls(&mut self, controls: &[f64]) {
+        self.set_throttle(THROTTLE.clamp(controls[0]));
+    }
+
+    fn has_held_controls(&self) -> bool {
+        true
     }
 }

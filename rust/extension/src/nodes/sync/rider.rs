@@ -1,24 +1,15 @@
 //! A rider's part in a session. Its owner tells the boat's authority where on deck it is, and that
 //! peer tells everyone else.
 
-use std::collections::BTreeMap;
-
 use buoyancy_core::net::{Entry, Outbox, Seat, Timeline};
 use godot::prelude::*;
 
-use super::session::{Address, Session};
-use crate::engine::convert::ToEngine;
-use crate::engine::shapes;
-use crate::nodes::body::BuoyantBody;
+use super::fleet::{Fleet, Member};
+use super::session::{Delivery, Session};
 use crate::nodes::rider::{BoatRider, Placement};
 
-/// Metres beyond a boat's shapes at which a rider can stand, on cargo or at the very edge.
-const DECK_MARGIN: f32 = 3.0;
 /// Seconds of silence after which a rider is taken to have left the boat.
 const PATIENCE: f64 = 4.0;
-
-/// Each shared boat and its authority, by id.
-pub(super) type Fleet = BTreeMap<u32, (Gd<BuoyantBody>, i32)>;
 
 #[derive(Default)]
 pub(super) struct RiderShare {
@@ -48,7 +39,7 @@ impl RiderShare {
         } else {
             let seat = session.shown.get(&self.source).and_then(|&time| self.seat_at(time, session.interval));
             rider.bind_mut().place(seat.and_then(|seat| {
-                let boat = fleet.get(&seat.boat)?.0.instance_id();
+                let boat = fleet.get(seat.boat)?.body.instance_id();
                 Some(Placement {
                     boat,
                     place: seat.place(),
@@ -60,13 +51,13 @@ impl RiderShare {
         };
 
         self.last_boat = seat.map(|seat| seat.boat).or(self.last_boat);
-        let address = match self.last_boat.and_then(|boat| fleet.get(&boat)) {
-            Some((_, authority)) if *authority == session.me => Address::Listeners,
-            Some((_, authority)) if owner == session.me => Address::Peer(*authority),
+        let peers = match self.last_boat.and_then(|boat| fleet.get(boat)) {
+            Some(boat) if boat.authority == session.me => &*boat.viewers,
+            Some(boat) if owner == session.me => std::slice::from_ref(&boat.authority),
             _ => return,
         };
         if self.outbox.is_due(session.now, 1.0 / session.interval, &seat) {
-            session.send(address, Entry::Rider(id, seat));
+            session.send(peers, Delivery::Unreliable, Entry::Rider(id, seat));
         }
     }
 
@@ -74,14 +65,14 @@ impl RiderShare {
         self.outbox = Outbox::default();
     }
 
-    /// Returns whether it took the seat.
-    pub fn hear(&mut self, from: i32, time: f64, seat: Option<Seat>, fleet: &Fleet, me: i32) -> bool {
+    /// Returns whether it took the seat, which is on `boat`.
+    pub fn hear(&mut self, from: i32, time: f64, seat: Option<Seat>, boat: Option<&Member>, me: i32) -> bool {
         let is_allowed = seat.map_or(from == self.source, |seat| {
-            fleet.get(&seat.boat).is_some_and(|(boat, authority)| {
-                if *authority == me {
-                    from == self.owner && is_on_deck(&seat, boat)
+            boat.is_some_and(|boat| {
+                if boat.authority == me {
+                    from == self.owner && (!seat.standing || boat.has_on_deck(seat.place()))
                 } else {
-                    from == *authority
+                    from == boat.authority
                 }
             })
         });
@@ -103,12 +94,5 @@ impl RiderShare {
 
 fn own_seat(rider: &Gd<BoatRider>, fleet: &Fleet) -> Option<Seat> {
     let Placement { boat, place, heading, standing } = rider.bind().placement()?;
-    let (id, _) = fleet.iter().find(|(_, (other, _))| other.instance_id() == boat)?;
-    Some(Seat::new(*id, place, heading, standing))
-}
-
-/// A weight far from the boat would be a lever to capsize it with.
-fn is_on_deck(seat: &Seat, boat: &Gd<BuoyantBody>) -> bool {
-    let deck = shapes::bounds(boat).unwrap_or_default();
-    !seat.standing || deck.grow(DECK_MARGIN).contains_point(seat.place().engine())
+    Some(Seat::new(fleet.with_body(boat)?.id, place, heading, standing))
 }

@@ -1,12 +1,13 @@
 //! A water's part in a session: its authority sends its clock and weather, and the others follow.
 
-use buoyancy_core::net::{Entry, Outbox, Timeline, WaterClock, WaterConditions, WindSettings};
+use buoyancy_core::net::{Entry, LeadingWater, Outbox, Timeline, WaterClock, WaterConditions, WindSettings};
 use buoyancy_core::water::Wave;
 use godot::classes::Engine;
 use godot::prelude::*;
 
-use super::session::{Address, Session};
+use super::session::{Delivery, Session};
 use crate::nodes::water::BuoyancyWater;
+use crate::world::WaterNode;
 
 #[derive(Default)]
 pub(super) struct WaterShare {
@@ -41,7 +42,13 @@ impl WaterShare {
         if authority == session.me {
             self.send(id, water, session);
         } else if let Some(&time) = session.shown.get(&authority) {
-            self.follow(water, time, session.interval);
+            let ahead = session.ahead.get(&authority).map(|ahead| ahead.time);
+            self.follow(water, time, ahead.unwrap_or(time), session.interval);
+            let lead = ahead
+                .zip(self.clocks.around(time))
+                .map(|(ahead, ((_, clock), _))| clock.read(ahead) - clock.read(time));
+            let leading = lead.and_then(|lead| Some(LeadingWater::new(water.bind_mut().state()?, lead)));
+            session.leading_waters.extend(leading);
         }
     }
 
@@ -69,18 +76,18 @@ impl WaterShare {
             (water.bind_mut().save(), session.now, 1.0 / session.interval);
         let clock = WaterClock::fit(self.sent.clock.last(), state.time, pace, now);
         if self.sent.clock.is_due(now, rate, &clock) {
-            session.send(Address::Listeners, Entry::Clock(id, clock));
+            session.broadcast(Delivery::Unreliable, Entry::Clock(id, clock));
         }
         if self.sent.weather.is_due(now, rate, &state.weather) {
-            session.send(Address::Listeners, Entry::Weather(id, state.weather));
+            session.broadcast(Delivery::Unreliable, Entry::Weather(id, state.weather));
         }
         self.has_had_fetch |= fetch > 0.0;
         if self.has_had_fetch && self.sent.fetch.is_due(now, rate, &fetch) {
-            session.send(Address::Listeners, Entry::Fetch(id, fetch));
+            session.broadcast(Delivery::Unreliable, Entry::Fetch(id, fetch));
         }
         self.has_had_wind |= wind != WindSettings::default();
         if self.has_had_wind && self.sent.wind.is_due(now, rate, &wind) {
-            session.send(Address::Listeners, Entry::Wind(id, wind));
+            session.broadcast(Delivery::Unreliable, Entry::Wind(id, wind));
         }
         if self
             .sent
@@ -88,12 +95,13 @@ impl WaterShare {
             .as_ref()
             .is_none_or(|(then, listed)| *listed != state.listed && now - then >= session.interval)
         {
-            session.send(Address::ListenersReliably, Entry::Waves(id, state.listed.clone()));
+            session.broadcast(Delivery::Reliable, Entry::Waves(id, state.listed.clone()));
             self.sent.listed = Some((now, state.listed));
         }
     }
 
-    fn follow(&mut self, water: &mut Gd<BuoyancyWater>, time: f64, interval: f64) {
+    /// Shows the weather of `time`, and the waves of the moment `drawn`, which is later while a boat is predicted.
+    fn follow(&mut self, water: &mut Gd<BuoyancyWater>, time: f64, drawn: f64, interval: f64) {
         self.clocks.forget_before(time);
         self.weathers.forget_before(time);
         self.fetches.forget_before(time);
@@ -102,7 +110,7 @@ impl WaterShare {
         let mut water = water.bind_mut();
         let (mut state, own_fetch, own_wind) = water.save();
         if let Some(((_, clock), _)) = self.clocks.around(time) {
-            state.time = clock.read(time);
+            state.time = clock.read(drawn);
         }
         if let Some(((_, listed), _)) = self.lists.around(time) {
             state.listed.clone_from(listed);

@@ -5,13 +5,14 @@ mod warnings;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use buoyancy_core::flooding::{Amount, MAX_COMPARTMENTS, PUMP_RATE, SIZE};
-use buoyancy_core::net::SavedCompartment;
+use buoyancy_core::net::PartState;
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::mount::{self, Mount, PartNode};
+use super::saving::{SavedNode, kind};
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes;
 use crate::engine::settings::in_editor;
@@ -175,16 +176,6 @@ impl BoatCompartment {
         self.clamped_size(&mut Problems::default())
     }
 
-    /// Whether its water came from the sea, and is not ballast.
-    pub fn has_leaked_in(&self) -> bool {
-        self.mount.part.lock().part.has_leaked_in
-    }
-
-    pub fn restore(&mut self, saved: &SavedCompartment) {
-        self.set_water_volume(saved.volume);
-        self.mount.part.lock().part.has_leaked_in = saved.has_leaked_in;
-    }
-
     pub fn is_open(&self) -> bool {
         self.open_top
     }
@@ -272,5 +263,37 @@ impl PartNode for BoatCompartment {
 
     fn check_node(&self, body: &Gd<RigidBody3D>, is_running: bool, problems: &mut Problems) {
         self.check(body, is_running, problems);
+    }
+}
+
+#[godot_dyn]
+impl SavedNode for BoatCompartment {
+    fn kind(&self) -> u8 {
+        kind::COMPARTMENT
+    }
+
+    fn controls(&self) -> Vec<f64> {
+        vec![PUMP_RATE.clamp(self.pump_rate)]
+    }
+
+    fn set_controls(&mut self, controls: &[f64]) {
+        self.set_pump_rate(PUMP_RATE.clamp(controls[0]));
+    }
+
+    fn state(&self) -> Vec<f64> {
+        let slot = &self.mount.part.lock().part;
+        vec![slot.volume, slot.has_leaked_in.into()]
+    }
+
+    fn set_state(&mut self, state: &[f64]) {
+        self.set_water_volume(state[0]);
+        self.mount.part.lock().part.has_leaked_in = state[1] != 0.0;
+    }
+
+    /// A predicted boat takes it too, since nothing else would correct the water that it has taken in.
+    fn follow(&mut self, told: &PartState, _is_predicted: bool) {
+        if told.state != self.state() {
+            self.set_state(&told.state);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The `BoatLine` class.
 
 mod drawing;
+mod saving;
 mod warnings;
 
 use buoyancy_core::limits::Limit;
@@ -10,7 +11,6 @@ use godot::classes::{Material, RigidBody3D};
 use godot::prelude::*;
 
 use super::mount::{Mount, PartNode};
-use super::saving::SavedNode;
 use crate::engine::convert::ToEngine;
 use crate::engine::settings::in_editor;
 use crate::problems::Problems;
@@ -132,6 +132,7 @@ impl BoatLine {
     fn set_other_end(&mut self, path: NodePath) {
         let mut slot = self.mount.part.lock();
         (slot.part.path, slot.part.other_end, slot.part.measured_length) = (path.to_string(), None, None);
+        slot.part.is_tied_by_peer = false;
         slot.part.line.mend();
         drop(slot);
         self.edit(|line| line.other_end = path);
@@ -190,20 +191,5 @@ impl PartNode for BoatLine {
         if world::can_read(&self.base()) {
             self.check_other_end(body, is_running, problems);
         }
-    }
-}
-
-impl SavedNode for BoatLine {
-    const KIND: u8 = 2;
-
-    /// The length that is set, and the one that it has measured or else 0.
-    fn controls(&self) -> Vec<f32> {
-        vec![LENGTH.clamp(self.length) as f32, self.mount.part.lock().part.measured_length.unwrap_or(0.0)]
-    }
-
-    fn set_controls(&mut self, controls: &[f32]) {
-        let &[length, measured] = controls else { return };
-        self.mount.part.lock().part.measured_length = (measured > 0.0).then_some(measured);
-        self.edit(|line| line.length = length.into());
     }
 }

@@ -10,7 +10,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::mount::{Mount, PartNode};
-use super::saving::SavedNode;
+use super::saving::{SavedNode, kind};
 use crate::engine::convert::ToEngine;
 use crate::problems::Problems;
 use warnings::RigCheck;
@@ -190,16 +190,26 @@ impl PartNode for BoatSail {
     }
 }
 
+#[godot_dyn]
 impl SavedNode for BoatSail {
-    const KIND: u8 = 0;
-
-    fn controls(&self) -> Vec<f32> {
-        let Sail { hoist, sheet, .. } = self.configured();
-        vec![hoist, sheet]
+    fn kind(&self) -> u8 {
+        kind::SAIL
     }
 
-    fn set_controls(&mut self, controls: &[f32]) {
-        let &[hoist, sheet] = controls else { return };
-        self.edit(|sail| (sail.hoist, sail.sheet) = (hoist.into(), sheet.into()));
+    fn controls(&self) -> Vec<f64> {
+        vec![HOIST.clamp(self.hoist), SHEET.clamp(self.sheet), self.auto_trim.into()]
+    }
+
+    fn set_controls(&mut self, controls: &[f64]) {
+        let controls = (HOIST.clamp(controls[0]), SHEET.clamp(controls[1]), controls[2] != 0.0);
+        self.edit(|sail| (sail.hoist, sail.sheet, sail.auto_trim) = controls);
+    }
+
+    fn state(&self) -> Vec<f64> {
+        self.mount.state()
+    }
+
+    fn set_state(&mut self, state: &[f64]) {
+        self.mount.set_state(state);
     }
 }
