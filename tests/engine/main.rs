@@ -40,7 +40,7 @@ const OTHER_TESTS: [(&str, Test); 8] = [
 
 /// These also run on the library that ships. It has fewer of gdext's checks, so the use of a freed
 /// object, which is a message in a debug build, would be a crash there.
-const SHIPPED_SUITES: [&str; 3] = ["lifecycle", "strain", "threads"];
+const SHIPPED_SUITES: [&str; 4] = ["bad_values", "lifecycle", "strain", "threads"];
 
 /// The one suite that uses the addon from other threads.
 const THREADS_SUITE: &str = "threads";
@@ -147,6 +147,10 @@ fn main() -> Result<ExitCode> {
         if setting.build == Build::Shipped {
             suites.retain(|(suite, _)| SHIPPED_SUITES.contains(&suite.as_str()));
             ensure!(suites.len() == SHIPPED_SUITES.len(), "one of {SHIPPED_SUITES:?} is missing");
+            // Bad values are caught before they reach an engine, so one engine is enough on this library.
+            suites.retain(|(suite, _)| {
+                suite != "bad_values" || setting.label.starts_with(PHYSICS_ENGINES[0].0)
+            });
         }
         suites.retain(|(suite, _)| !setting.for_suite(suite).is_duplicate(suite));
         for (suite, cases) in suites {

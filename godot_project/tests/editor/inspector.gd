@@ -46,6 +46,25 @@ func test_fields_are_hidden_or_read_only_when_they_do_not_apply():
 		check(usage(body, row[2]) & PROPERTY_USAGE_STORAGE, row[2] + " is still saved")
 
 
+func test_a_body_leads_with_floaters_water_and_drag():
+	var body = await edit(make_body())
+	EditorInterface.inspect_object(body)
+	await wait(0.3)
+	var inspector = EditorInterface.get_inspector()
+	var fields = inspector.find_children("*", "EditorProperty", true, false)
+	var shown = fields.map(func(field): return String(field.get_edited_property()))
+	# Two fields stand above the groups. With floaters, hull_mesh keeps the sea out of the boat.
+	var leading = ["lift_model", "hull_mesh", "floaters", "rest_depth", "floating_power"]
+	check_equal(shown.slice(0, leading.size()), leading, "the first fields")
+	var later = ["water_height_node", "drag_preset", "underwater_drag", "windage", "mass"]
+	check_equal(shown.filter(func(field): return field in later), later, "the order of the rest")
+	var groups = ClassDB.class_get_property_list("BuoyantBody", true).filter(
+		func(property): return property.usage & PROPERTY_USAGE_GROUP
+	)
+	var names = groups.map(func(group): return group.name)
+	check_equal(names.slice(0, 3), ["Floaters", "Water", "Drag"], "the first groups")
+
+
 func test_a_wake_warns_of_what_it_lacks():
 	var level = Node3D.new()
 	add(BoatWake.new(), {name = "Wake"}, add(make_body(), {name = "Crate"}, level))
