@@ -171,6 +171,9 @@ func test_a_storm_launches_nothing_and_leaks_nothing():
 		check(find_children("*", type, true, false), "the storm has a " + type)
 	var gauges = make_gauges(water, fleet)
 	await seconds(10)
+	# A hull's inside is mapped when a point is first sought in it, which takes 300 kB for good.
+	for body in bodies:
+		water.is_point_submerged(body.transform * Vector3(0, 0.1, 0))
 	var memory = resident_bytes()
 	var highest = 0.0
 	var fastest = 0.0
