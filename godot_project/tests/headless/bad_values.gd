@@ -55,7 +55,6 @@ func test_a_compartment_and_its_leak():
 
 ## Without a connection, a sync does nothing with its values.
 func test_a_sync_at_either_end_of_a_connection():
-	allow_messages(["Crate/Sync", "not a BuoyantBody"])
 	var network = add(Networked.new())
 	network.start_host()
 	var peers = [network.host, await network.join()]
@@ -78,8 +77,7 @@ func test_a_sync_at_either_end_of_a_connection():
 				await abuse_shared(sync, property, peers)
 	await seconds(4)
 	for body in ["boat", "crate"]:
-		if not peers[1][body].get_node("Sync").get_setup_warnings():
-			peers[0][body].position.z += 3
+		peers[0][body].position.z += 3
 	await seconds(2)
 	for body in ["boat", "crate"]:
 		check_near(peers[1][body].position, peers[0][body].position, 0.05, "the client's " + body)
@@ -257,6 +255,8 @@ func bad_values(slot):
 				values.append(Array(list, TYPE_NODE_PATH, &"", null))
 		TYPE_PACKED_BYTE_ARRAY:
 			values = [PackedByteArray(), PackedByteArray([255, 255, 255, 255])]
+		TYPE_CALLABLE:
+			values = [Callable(), Callable(self, "no_such_thing"), get_class, str]
 		TYPE_OBJECT:
 			values = [null] + bad_objects(slot.class_name)
 		_:
@@ -306,6 +306,6 @@ func plain_value(argument):
 			return _boat
 		TYPE_PACKED_BYTE_ARRAY:
 			return BoatSync.capture_state(_boat)
-		TYPE_BOOL, TYPE_STRING, TYPE_STRING_NAME:
+		TYPE_BOOL, TYPE_STRING, TYPE_STRING_NAME, TYPE_CALLABLE:
 			return type_convert("", argument.type)
 	return filled(1.0, argument.type)

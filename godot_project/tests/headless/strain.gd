@@ -232,7 +232,6 @@ func test_random_meddling_causes_no_error_or_leak():
 		allow_messages(["WARNING", text])
 	allow_messages(["ERROR", "_method", "is not a method of"])
 	allow_messages(["ERROR", "update_seabed", "seabed is empty"])
-	allow_messages(["ERROR", "restore_state", "a BoatCompartment that the body lacks"])
 	list_members()
 	var orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
 	var broken = 0
@@ -449,7 +448,10 @@ func meddle(sender = null, is_in_signal = false):
 func save_or_restore(node):
 	var id = node.get_instance_id()
 	if id in _states:
-		_restored += int(BoatSync.restore_state(node, _states[id]))
+		if BoatSync.restore_state(node, _states[id]):
+			_restored += 1
+		else:
+			expect_message(["ERROR", "restore_state", "a BoatCompartment that the body lacks"])
 		_states.erase(id)
 	else:
 		_states[id] = BoatSync.capture_state(node)
@@ -539,6 +541,8 @@ func any_value(slot, object, other):
 		TYPE_ARRAY:
 			var paths = object.get_children().map(object.get_path_to).slice(pick([0, 1, 9]))
 			value = Array(paths, TYPE_NODE_PATH, &"", null)
+		TYPE_CALLABLE:
+			value = func(peer): return peer != 2
 		TYPE_OBJECT:
 			value = any_object(slot.class_name)
 		_:
