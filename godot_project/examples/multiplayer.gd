@@ -1,6 +1,7 @@
 extends Node3D
 ## Host in one window and join in another. The BoatSync under the boat shares the boat, the sea and
-## the players on deck; this script only connects, spawns players and passes the helm on.
+## the players on deck, and the crate has one of its own. This script only connects, spawns players
+## and passes the helm on.
 
 const PLAYER: PackedScene = preload("res://examples/network_player.tscn")
 const FULL_LOCK: float = 0.4
@@ -44,7 +45,7 @@ func _physics_process(_delta: float) -> void:
 			_sync.steering = move_toward(
 				_sync.steering, Input.get_axis("move_left", "move_right"), 0.05
 			)
-	# On the host this drives the boat. Elsewhere it only turns the motor that is drawn.
+	# This drives the boat on the host, and on the peer at the helm, which predicts it.
 	_thruster.throttle = _sync.throttle
 	_outboard.rotation.y = _sync.steering * FULL_LOCK
 

@@ -28,6 +28,7 @@ mod rider;
 mod ripples;
 mod rivers;
 mod sails;
+mod sharing;
 mod sim;
 mod sleep;
 mod splash;

@@ -167,7 +167,7 @@ fn the_largest_snapshot_is_within_64_bytes_and_the_helm_within_full_throttle() {
     assert_eq!(Helm::new(9.0, f64::NAN).values(), [1.0, 0.0]);
 }
 
-/// Written out by hand from docs/multiplayer.md. Saved games depend on these bytes.
+/// Written out by hand from docs/architecture.md. Saved games depend on these bytes.
 #[test]
 fn version_1_of_saved_states_stays_readable() {
     let singles =
@@ -197,8 +197,36 @@ fn version_1_of_saved_states_stays_readable() {
     );
 }
 
+#[test]
+fn a_saved_state_with_any_bit_flipped_is_refused() {
+    let water = SavedWater {
+        time: 3.0,
+        sea_origin: DVec2::ONE,
+        weather: WaterConditions::default(),
+        listed: Vec::new(),
+    };
+    for saved in [Saved::Body(circling(1.0)), Saved::Vessel(circling(1.0), vec![line()]), Saved::Water(water)]
+    {
+        let bytes = saved.encode();
+        assert_eq!((bytes[0], Saved::decode(&bytes)), (SAVE_VERSION, Ok(saved)));
+        for bit in 0..8 * bytes.len() {
+            let mut flipped = bytes.clone();
+            flipped[bit / 8] ^= 1 << (bit % 8);
+            assert!(Saved::decode(&flipped).is_err(), "bit {bit}");
+        }
+    }
+}
+
+fn line() -> PartState {
+    let mut line = PartState::default();
+    (line.kind, line.controls, line.state, line.link) = (2, vec![6.0, 0.0], vec![0.5; 5], "../Post".into());
+    line
+}
+
 fn full_packet() -> Packet {
     let entries = vec![
+        Entry::Cargo(4, 1, state(&circling(3.0))),
+        Entry::Part(1, PartUpdate::new(&line(), true)),
         Entry::Boat(1, state(&circling(2.0))),
         Entry::Helm(1, Helm::new(0.5, -1.0)),
         Entry::Rider(2, Some(Seat::new(1, Vec3::ONE, 1.0, true))),
@@ -231,7 +259,7 @@ fn bad_packets_are_refused_with_their_cause() {
     assert_eq!(Packet::decode(&bytes), Ok(full_packet()));
     assert!((0..bytes.len()).all(|length| Packet::decode(&bytes[..length]) == Err(DecodeError::Malformed)));
     assert_eq!(Packet::decode(&[&bytes[..], &[0]].concat()), Err(DecodeError::Malformed));
-    assert_eq!(Packet::decode(&[&[2], &bytes[1..]].concat()), Err(DecodeError::Version(2)));
+    assert_eq!(Packet::decode(&[&[1], &bytes[1..]].concat()), Err(DecodeError::Version(1)));
     assert_eq!(Packet::decode(&[1; MAX_PACKET_BYTES + 1]), Err(DecodeError::TooLong));
     for entry in [
         Entry::Boat(1, state(&Kinematics { position: Vec3::NAN, ..circling(0.0) })),
@@ -260,7 +288,10 @@ fn height_of(weather: &WaterConditions, listed: &[Wave], time: f64) -> f64 {
 fn shows_only_finite_values(packet: &Packet) -> bool {
     let calm = WaterConditions::default();
     packet.entries.iter().all(|entry| match entry {
-        Entry::Boat(_, heard) => {
+        Entry::Part(_, update) => {
+            update.part().controls.iter().chain(&update.part().state).all(|&value| (value as f32).is_finite())
+        }
+        Entry::Boat(_, heard) | Entry::Cargo(_, _, heard) => {
             let mut track = BoatTrack::default();
             track.push(-1.0, state(&circling(0.0)));
             track.push(packet.time(), *heard);
@@ -309,7 +340,8 @@ fn no_extreme_number_in_a_saved_water_reaches_its_sea() {
         WaterConditions { wind: WindWaves { speed: 5.0, ..WindWaves::default() }, current: Vec3::X };
     let water = SavedWater { time: 3.0, sea_origin: DVec2::ONE, weather, listed: vec![Wave::default()] };
     let (bytes, mut tried) = (Saved::Water(water).encode(), 0);
-    for damaged in with_extreme_numbers(&bytes) {
+    // As version 1, since the checksum would refuse them all.
+    for damaged in with_extreme_numbers(&[&[1], &bytes[1..bytes.len() - 4]].concat()) {
         if let Ok(Saved::Water(water)) = Saved::decode(&damaged) {
             assert!(height_of(&water.weather, &water.listed, water.time).is_finite(), "{water:?}");
             tried += 1;
@@ -333,7 +365,7 @@ proptest! {
         if let Ok(packet) = Packet::decode(&[&[PACKET_VERSION], &noise[..]].concat()) {
             prop_assert_eq!(Packet::decode(&packet.encode()), Ok(packet));
         }
-        if let Ok(saved) = Saved::decode(&[&[SAVE_VERSION], &noise[..]].concat()) {
+        if let Ok(saved) = Saved::decode(&[&[1], &noise[..]].concat()) {
             prop_assert_eq!(Saved::decode(&saved.encode()), Ok(saved));
         }
     }

@@ -135,7 +135,9 @@ fn settings() -> Vec<Setting> {
 }
 
 fn main() -> Result<ExitCode> {
-    let arguments = Arguments::from_args();
+    let mut arguments = Arguments::from_args();
+    // Cases with several peers mostly wait for the wall clock, and would leave a core idle.
+    arguments.test_threads.get_or_insert(std::thread::available_parallelism()?.get() + 1);
     let stage = Arc::new(Stage::new(arguments.nocapture));
     let (mut trials, mut one_at_a_time) = (Vec::new(), Vec::new());
     let trial = |name: String, run: Case| {

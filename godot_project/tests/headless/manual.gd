@@ -312,7 +312,6 @@ func _try_anchoring():
 	boat.drop_anchor()
 	var anchor = get_node("Anchor")
 	# On Godot Physics it would fall asleep as it hangs, and stay there once it is cast off.
-	anchor.can_sleep = false
 	await seconds(3)
 	check_near(anchor.position.y, -5.0, 0.3, "the height of the anchor on the seabed")
 	check_equal([chain.get_node(chain.other_end), chain.length], [anchor, 30.0], "the chain")
@@ -405,12 +404,24 @@ func _try_the_helm():
 	boat.get_node("Thruster").name = "BoatThruster"
 	boat.get_node("Rudder").name = "BoatRudder"
 	var sync = add(BoatSync.new(), {name = "BoatSync"}, boat)
-	refit(boat, "multiplayer.md", "extends BuoyantBody")
+	refit(boat, "multiplayer.md", "helm_peer")
 	steer(1, 0)
 	await seconds(1)
 	check_near(boat.get_forward_speed(), 0.0, 0.01, "the speed with no one at the helm")
 	sync.helm_peer = multiplayer.get_unique_id()
 	await check_driven(boat, "a shared boat", 2)
+
+
+func _try_a_visibility_filter():
+	var boat = add_raft()
+	add(BoatSync.new(), {name = "BoatSync"}, boat)
+	var players = add(Node3D.new(), {name = "Players"})
+	for row in [["2", 100], ["3", 900]]:
+		add(Node3D.new(), {name = row[0], position = Vector3(row[1], 0, 0)}, players)
+	refit(boat, "multiplayer.md", "add_visibility_filter")
+	check_equal([2, 3, 4].map(boat._is_near), [true, false, false], "who sees the boat")
+	boat.get_node("BoatSync").visibility_changed.emit(false)
+	check(not boat.visible, "a hidden boat is not drawn")
 
 
 func _try_a_save_game():

@@ -1,11 +1,14 @@
 extends "../support/networked_case.gd"
 ## BoatSync, between real ENet peers on a bad link.
 
-const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
 
-
-func height_on_waves(peer):
-	return peer.boat.position.y - peer.water.get_water_height(peer.boat.position)
+## A packet of version 2 at time 0 with two entries: a hello, and a wish for the boat of that name.
+func ask_for(boat_name):
+	var id = 0x811c9dc5
+	for byte in ("../" + boat_name).to_utf8_buffer():
+		id = ((id ^ byte) * 0x01000193) & 0xffffffff
+	var varint = range(5).map(func(i): return (id >> 7 * i) & 0x7f | (0x80 if i < 4 else 0))
+	return PackedByteArray([2, 0, 2, 0, 9] + varint + [1])
 
 
 func test_a_late_joiner_sees_the_same_boat_on_the_same_sea():
@@ -166,9 +169,7 @@ func test_a_teleport_signals_and_sleep():
 	var client = await join()
 	await seconds(3)
 	check(host.boat.sleeping and client.boat.is_in_water(), "the boat sleeps afloat")
-	var sent = client.relay.downstream
-	await seconds(10)
-	check_between((client.relay.downstream - sent) / 10.0, 0, 200, "bytes a second while it sleeps")
+	check_between(await bandwidth_to(client, 10), 0, 200, "bytes a second while it sleeps")
 	var heard = record_signals(client.boat)
 	client.boat.splashed.connect(func(_point, speed): heard.append(roundi(speed / 2)))
 	host.boat.position = Vector3(50, 2.2, 0)
@@ -184,19 +185,18 @@ func test_a_teleport_signals_and_sleep():
 func test_forged_and_damaged_packets_change_nothing():
 	start_host()
 	var peers = [host, await join(), await join()]
-	# This peer now believes that the boat and the water are its own, and says so to all who listen.
+	# This peer now believes that the boat and the water are its own, and says so to all who ask.
 	var forger = peers[1]
 	for peer in [host, peers[2]]:
-		peer.view.get_node("_BuoyancyHub").rpc_id(
-			forger.id, "receive_reliably", PackedByteArray([1, 0, 1, 0])
-		)
+		peer.view.get_node("_BuoyancyHub").rpc_id(forger.id, "receive_reliably", ask_for("Raft"))
 	forger.view.set_multiplayer_authority(forger.id)
 	await ticks(2)
 	made(forger.boat, {position = Vector3(9, 9, 9)})
 	made(forger.water, {waves = CHOPPY, time = 777.0})
+	forger.boat.get_node("Thruster").throttle = 1.0
 	var noise = PackedByteArray()
 	noise.resize(5000)
-	noise.fill(1)
+	noise.fill(2)
 	for bytes in [noise, noise.slice(0, 30), PackedByteArray()]:
 		forger.view.get_node("_BuoyancyHub").rpc("receive_reliably", bytes)
 	var sent = peers[2].relay.downstream
@@ -205,6 +205,7 @@ func test_forged_and_damaged_packets_change_nothing():
 	for peer in [host, peers[2]]:
 		check_near(peer.boat.position, Vector3(0, 0.25, 0), 0.002, "the boat")
 		check(peer.water.waves == null and peer.water.time < 200, "the water is as it was")
+		check_equal(peer.boat.get_node("Thruster").throttle, 0.0, "the throttle")
 
 
 func test_boats_come_and_go_through_a_spawner():
@@ -224,7 +225,12 @@ func test_boats_come_and_go_through_a_spawner():
 			)
 	)
 	var boats = range(1, 21).map(func(i): return spawners[0].spawn(5 * i))
-	await seconds(8)
+	await seconds(2)
+	var copies = client.view.get_node("Fleet")
+	await until(
+		func(): return copies.get_child_count() == 20 and copies.get_child(19).position.y < 1
+	)
+	await seconds(6)
 	for boat in boats:
 		check_near(
 			client.view.get_node("Fleet/%s" % boat.name).position,
@@ -258,6 +264,9 @@ func test_the_example_is_hosted_joined_and_driven():
 	await seconds(6)
 	for game in games:
 		check(game.get_node("Boat").linear_velocity.length() > 4, "the boat is under way")
+		check(not game.get_node("Boat").freeze, "both the host and the helmsman simulate it")
+		var place = game.get_node("Boat").to_local(game.get_node("Crate").position)
+		check_near(place, Vector3(0, 0.55, -1.05), 0.3, "the crate's place")
 		for player in ["1", str(id)]:
 			check_equal(
 				game.get_node("Players/" + player).rider.get_boat(),
@@ -278,11 +287,10 @@ func test_a_boat_is_put_back_elsewhere_handed_to_its_rider_and_freed():
 
 	add_player([host, client], client, Vector3(0, 0.32, 0))
 	await seconds(2)
-	for peer in [host, client]:
-		peer.sync.set_multiplayer_authority(client.id)
+	hand_over([host, client], client)
 	client.boat.get_node("Thruster").throttle = 1.0
-	await seconds(5)
-	check(host.boat.freeze and host.boat.position.z < -8, "the host follows the client's boat")
+	await until(func(): return host.boat.position.z < -8)
+	check(host.boat.freeze, "the host follows the client's boat")
 	host.boat.queue_free()
 	add(BoatSync.new(), {}, client.boat).free()
 	await seconds(1)
@@ -294,5 +302,7 @@ func test_a_boat_that_the_host_lacks_warns_once():
 	var stray = add(made(make_body(), {name = "Stray", rest_depth = 0.2}), {}, client.view)
 	add(BoatSync.new(), {}, stray)
 	expect_message(["Stray", "sends nothing", "same path"])
+	add_shared([client], "Claimed", make_body)[0].set_multiplayer_authority(client.id)
+	expect_message(["Claimed", "no other asks", "same authority"])
 	await seconds(11)
 	check(stray.freeze, "it waits, frozen")

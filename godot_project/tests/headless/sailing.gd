@@ -234,3 +234,23 @@ func test_sails_oars_and_lines_are_saved():
 	for i in 200:
 		add(BoatOar.new(), {position = Vector3.RIGHT}, boat)
 	check(BoatSync.restore_state(boat, BoatSync.capture_state(boat)), "a galley is restored")
+
+
+func test_a_plain_body_that_has_hung_still_falls_when_its_line_lets_go():
+	await set_tick_rate(240)
+	var weights = range(2).map(func(_i): return make_body(Vector3.ONE, [], RigidBody3D.new()))
+	var gantry = add(make_body(Vector3.ONE, [], RigidBody3D.new()), {freeze = true})
+	add(weights[0], {position = Vector3(0, -3, 0), linear_damp = 3})
+	add(weights[1], {position = Vector3(5, -3, 0), linear_damp = 3})
+	var lines = [
+		tie(gantry, weights[0], {length = 3}),
+		tie(weights[1], add_marker(Vector3(5, 0, 0)), {length = 3})
+	]
+	await seconds(4)
+	var heights = weights.map(func(weight): return weight.position.y)
+	lines[0].other_end = ^""
+	lines[1].free()
+	await seconds(1)
+	for i in 2:
+		# At a damping of 3.1 it falls by g (t - (1 - exp(-3.1 t)) / 3.1) / 3.1.
+		check_near(heights[i] - weights[i].position.y, 2.19, 0.05, "its fall")

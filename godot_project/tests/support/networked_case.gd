@@ -2,14 +2,20 @@ extends "case.gd"
 ## The base of suites with several peers. Each has a world, a multiplayer and an ENet socket of its
 ## own, and each client goes through a relay.
 
+const CHOPPY = preload("res://addons/buoyancy/waves/choppy.tres")
 const Relay = preload("relay.gd")
 ## ENet measures in real time, so the game may run only this much faster than that.
 const HASTE = 4.0
+## The x at which a client's copy of a body waits for its first snapshot.
+const UNSHOWN = -2000.0
 
 var haste = HASTE
 ## The speed and the rate of turn at which the host's boat is held, if any.
 var cruise = null
 var host
+## Makes each peer's boat.
+var make_boat = add_motor_boat
+var server_relay = true
 
 var _due = 0.0
 
@@ -26,10 +32,11 @@ func _physics_process(_delta):
 func add_peer(enet):
 	var view = add(SubViewport.new(), {own_world_3d = true})
 	var api = SceneMultiplayer.new()
+	api.server_relay = server_relay
 	get_tree().set_multiplayer(api, view.get_path())
 	api.multiplayer_peer = enet
 	var water = add(BuoyancyWater.new(), {name = "Sea"}, view)
-	var boat = add_motor_boat()
+	var boat = make_boat.call()
 	boat.reparent(view)
 	var sync = add(BoatSync.new(), {name = "Sync"}, boat)
 	return {view = view, api = api, enet = enet, water = water, boat = boat, sync = sync}
@@ -48,17 +55,67 @@ func start_host():
 	host.port = enet.host.get_local_port()
 
 
-func join(port = host.port):
+func join(port = host.port, is_answered = true):
 	var relay = add(Relay.new(port, get_child_count()))
 	var enet = ENetMultiplayerPeer.new()
 	enet.create_client(Relay.LOOPBACK, relay.port)
 	var peer = add_peer(enet).merged({relay = relay, id = enet.get_unique_id()})
-	for i in 3000:
-		await ticks(1)
-		if peer.boat.freeze and peer.api.get_peers().size() > 0 and relay.downstream > 600:
-			break
+	peer.boat.position.x = UNSHOWN
+	if is_answered:
+		await until_shown([peer.boat])
 	await seconds(2)
 	return peer
+
+
+## Waits for what comes reliably. ENet sends that again by the wall clock, and so after many ticks.
+func until(holds):
+	for i in 3000:
+		if holds.call():
+			return
+		await ticks(1)
+	check(false, "it waited in vain")
+
+
+func until_shown(bodies):
+	await until(func(): return bodies.all(func(body): return body.position.x > 0.5 * UNSHOWN))
+
+
+## A copy of what `make` returns on each peer, with a BoatSync.
+func add_shared(peers, body_name, make):
+	var copies = []
+	for peer in peers:
+		var body = made(make.call(), {name = body_name})
+		add(BoatSync.new(), {name = "Sync"}, body)
+		if peer != host:
+			body.position.x = UNSHOWN
+		copies.append(add(body, {}, peer.view))
+	return copies
+
+
+## A plain crate of 20 kg on each peer's deck.
+func add_cargo(peers, at, body_name = "Crate"):
+	var make = func():
+		var crate = make_body(Vector3(0.7, 0.2, 0.7), [], RigidBody3D.new())
+		return made(crate, {mass = 20, transform = host.boat.transform.translated_local(at)})
+	var crates = add_shared(peers, body_name, make)
+	await until_shown(crates)
+	return crates
+
+
+func hand_over(peers, to):
+	for peer in peers:
+		peer.sync.set_multiplayer_authority(to.api.get_unique_id())
+
+
+## The bytes a second that the host sends to a client.
+func bandwidth_to(client, duration):
+	var sent = client.relay.downstream
+	await seconds(duration)
+	return (client.relay.downstream - sent) / float(duration)
+
+
+func height_on_waves(peer, body = peer.boat):
+	return body.position.y - peer.water.get_water_height(body.position)
 
 
 ## The same character on each peer. It belongs to `owner_peer`, and only there does it move itself.

@@ -22,7 +22,7 @@ Usage: cargo xtask COMMAND
       --trimmed-template     with second libraries for export templates that lack some classes
       --out FILE             to this file; the default is target/buoyancy.zip
   bench [GROUP]            Measure 1,000 bodies in Godot, and print the table; a group is edits, wakes,
-                           holds or rigging
+                           holds, rigging or land
   docs                     Write docs/reference.md from the F1 help
   godot                    Print the path of the Godot that these commands use
 

@@ -20,14 +20,11 @@ use super::steps::StepWatch;
 use super::stowage::Stowage;
 use super::tick::Tick;
 use super::water_link::WaterLink;
-use super::writer::{Mode, Writer};
+use super::writer::{MIN_FALL_TIME, Mode, Writer};
 use super::{MAX_USUAL_MOVE, World};
 use crate::hull::HullKeeper;
 use crate::problems::Problems;
 
-/// Seconds for which a body that has left the water is still kept awake, once it has stopped rising.
-/// Godot Physics' own sleep timer stands still meanwhile, and would stop it at the top of its leap.
-const MIN_FALL_TIME: f32 = 0.125;
 /// m/s. Less is the trembling of a body that lies on something.
 const RISING_SPEED: f32 = 0.01;
 

@@ -68,6 +68,12 @@ impl LineEnd {
         true
     }
 
+    /// The line no longer holds this end up.
+    pub fn let_go(&self) {
+        let plain = self.holder.as_ref().filter(|holder| !holder.is_buoyant);
+        plain.and_then(|holder| holder.node.get()).iter().for_each(writer::wake_to_fall);
+    }
+
     /// The end at `position` in this tick.
     pub fn read(&mut self, position: Vec3, is_refresh: bool, dt: f32) -> End {
         self.motion.update(position, dt);

@@ -110,6 +110,7 @@ impl Lines {
     pub fn remove(&mut self, world: &World, node: InstanceId) {
         if let Some(mut tie) = self.all.remove(&node) {
             tie.slot.lock().part.line.let_go();
+            tie.ends.iter().filter(|_| tie.other.is_some()).for_each(LineEnd::let_go);
             tie.ends[1].set_holder(world, node, None);
             self.has_new_holders = true;
         }
@@ -159,6 +160,9 @@ impl Tie {
         // A line within one body pulls it nowhere.
         let other =
             wanted.and_then(nodes::living).filter(|node| nodes::body_at(node).as_ref() != Some(&self.body));
+        if self.other.as_ref().is_some_and(|(held, _)| other.as_ref().map(Gd::instance_id) != Some(*held)) {
+            self.ends.iter().for_each(LineEnd::let_go);
+        }
         self.ends[1].set_holder(world, id, other.as_ref().and_then(nodes::body_at)) | self.hold(world, other)
     }
 

@@ -15,9 +15,13 @@ use godot::prelude::*;
 use super::handle::{BodyKind, Handle};
 use super::reader::arm_to_center_of_mass;
 use super::tick::Tick;
+use crate::engine::calls::callable;
 use crate::engine::convert::{ToEngine, ToGlam};
 use crate::engine::nodes;
 
+/// Seconds for which a body that has left the water or a line is still kept awake, once it has stopped rising.
+/// Godot Physics' own sleep timer stands still meanwhile, and would stop it at the top of its leap.
+pub const MIN_FALL_TIME: f32 = 0.125;
 /// Metres. A force and a torque that meet farther out are applied separately.
 const MAX_ARM: f32 = 1e3;
 /// The share of gravity that a floating body rests with: 2⁻⁴⁰. It moves nothing, yet unlike zero it
@@ -49,6 +53,21 @@ pub fn keep_awake(node: &RigidBody3D, awake: bool) {
         BodyState::CAN_SLEEP,
         &can_sleep.to_variant(),
     );
+}
+
+/// For a plain body that has lost what held it up. Godot Physics would leave one that has long hung still asleep in
+/// mid-air, even if it were woken, unless a single step gave it speed enough.
+pub fn wake_to_fall(node: &Gd<RigidBody3D>) {
+    keep_awake(node, true);
+    let (id, timer) = (
+        node.instance_id(),
+        node.get_tree().create_timer_ex(MIN_FALL_TIME.into()).process_always(false).done(),
+    );
+    let end =
+        move || Gd::<RigidBody3D>::try_from_instance_id(id).iter().for_each(|node| keep_awake(node, false));
+    if let Some(mut timer) = timer {
+        timer.connect("timeout", &callable("end_fall", end));
+    }
 }
 
 /// Gives a body a saved pose and motion.

@@ -50,7 +50,7 @@ use warnings::EditorWatch;
 /// Give it a real [member RigidBody3D.mass] and a [member rest_depth], and add a [BuoyancyWater] to
 /// the level.
 ///
-/// With [member lift_model] set to Hull it needs no floaters and no tuning: it floats by
+/// With [member lift_model] set to Hull it needs no floaters: it floats by
 /// Archimedes' principle, from its own shape and its mass.
 ///
 /// The body sets its own [member RigidBody3D.linear_damp] and [member RigidBody3D.angular_damp]

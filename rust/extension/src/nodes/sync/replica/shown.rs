@@ -1,7 +1,7 @@
 //! A replica that is moved along its snapshots, as a kinematic body.
 
 use buoyancy_core::net::{BoatState, Journey, Kinematics, Refloating};
-use godot::classes::{PhysicsServer3D, RigidBody3D};
+use godot::classes::{PhysicsBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use crate::engine::convert::ToGlam;
@@ -16,6 +16,8 @@ use crate::world::{Load, Standing, World};
 pub struct ShownBody {
     /// Where it is to be after this tick's step.
     target: Option<Kinematics>,
+    /// The same in the space of the carrier with that id.
+    on_deck: Option<(u32, Kinematics)>,
     refloating: Refloating,
     /// The bodies that it is kept from touching, each with whether that is this one's doing and not the user's.
     exceptions: Vec<(Rid, bool)>,
@@ -50,16 +52,21 @@ impl ShownBody {
         let deck = carrier.map(|carrier| read_origin_motion(&carrier.body));
         let drifted = || {
             let now = read_origin_motion(&body);
-            deck.map_or(now.after(dt), |deck| now.within(&deck))
+            deck.map_or(now, |deck| now.within(&deck)).after(dt)
         };
         let shown = journey.show(time, 1.0 / boat.rate, drifted)?;
-        let (target, is_teleport) = match deck {
-            Some(deck) => {
-                // A predicted deck may have been corrected since the last step.
-                let now = Some(shown.kinematics.carried_by(&deck)).filter(Kinematics::is_valid)?;
-                set_pose(&mut body, &now);
-                let has_jumped = self.target.is_none_or(|target| now.is_teleport_from(&target, 0.0));
-                (shown.kinematics.carried_by(&deck.after(dt)), shown.is_teleport || has_jumped)
+        let last =
+            std::mem::replace(&mut self.on_deck, carrier.map(|carrier| (carrier.id, shown.kinematics)));
+        let (target, is_teleport) = match carrier.zip(deck) {
+            Some((carrier, deck)) => {
+                let target =
+                    Some(shown.kinematics.carried_by(&deck.after(dt))).filter(Kinematics::is_valid)?;
+                // The deck may not have come to where it was expected: it is predicted, or has been teleported.
+                let now = last.filter(|(id, _)| *id == carrier.id).map(|(_, place)| place.carried_by(&deck));
+                now.iter().filter(|now| now.is_valid()).for_each(|now| set_pose(&mut body, now));
+                let has_jumped =
+                    now.zip(self.target).is_some_and(|(now, aim)| now.is_teleport_from(&aim, 0.0));
+                (target, shown.is_teleport || has_jumped)
             }
             None => (self.refloat(boat, &shown.kinematics, session), shown.is_teleport),
         };
@@ -115,7 +122,7 @@ impl ShownBody {
                 let is_users = body
                     .clone()
                     .get_collision_exceptions()
-                    .contains(&other.clone().upcast::<godot::classes::PhysicsBody3D>());
+                    .contains(&other.clone().upcast::<PhysicsBody3D>());
                 if !is_users {
                     server.body_add_collision_exception(body.get_rid(), other.get_rid());
                 }
