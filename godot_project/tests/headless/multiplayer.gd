@@ -253,6 +253,7 @@ func test_the_example_is_hosted_joined_and_driven():
 		get_tree().set_multiplayer(SceneMultiplayer.new(), view.get_path())
 		games.append(add(load("res://examples/multiplayer.tscn").instantiate(), {port = 0}, view))
 	games[0].get_node("Menu/Host").pressed.emit()
+	turn_off_throttle(games[0].multiplayer.multiplayer_peer)
 	games[1].port = games[0].multiplayer.multiplayer_peer.host.get_local_port()
 	games[1].get_node("Menu/Join").pressed.emit()
 	await seconds(3)

@@ -42,15 +42,20 @@ func add_peer(enet):
 	return {view = view, api = api, enet = enet, water = water, boat = boat, sync = sync}
 
 
+## ENet would take the uneven pace of a hastened game for congestion, and drop packets itself.
+func turn_off_throttle(server):
+	var weak = weakref(server)
+	server.peer_connected.connect(
+		func(id): weak.get_ref().get_peer(id).throttle_configure(5000, 32, 0)
+	)
+
+
 func start_host():
 	var enet = ENetMultiplayerPeer.new()
 	enet.set_bind_ip(Relay.LOOPBACK)
 	enet.create_server(0)
 	if haste > 1:
-		# ENet would take the uneven pace of a hastened game for congestion, and drop packets itself.
-		enet.peer_connected.connect(
-			func(id): host.enet.get_peer(id).throttle_configure(5000, 32, 0)
-		)
+		turn_off_throttle(enet)
 	host = add_peer(enet)
 	host.port = enet.host.get_local_port()
 

@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use buoyancy_core::net::Entry;
-use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use super::BoatSync;
@@ -107,13 +106,7 @@ impl BoatShare {
         let was_steered_from_afar = match role {
             Role::Sender(sender) => sender.helm.is_remote(),
             Role::Replica(replica) => {
-                replica.release(
-                    id,
-                    authority,
-                    body,
-                    Gd::<RigidBody3D>::try_from_instance_id(body).ok(),
-                    session,
-                );
+                replica.release(id, authority, body, session);
                 true
             }
         };

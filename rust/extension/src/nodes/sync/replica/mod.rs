@@ -106,17 +106,11 @@ impl Replica {
     }
 
     /// Leaves the body with that id to this peer, unless it has been freed.
-    pub fn release(
-        mut self,
-        id: u32,
-        authority: i32,
-        body_id: InstanceId,
-        body: Option<Gd<RigidBody3D>>,
-        session: &mut Session,
-    ) {
+    pub fn release(mut self, id: u32, authority: i32, body_id: InstanceId, session: &mut Session) {
         if self.asked.is_some() {
             session.send(&[authority], Delivery::Reliable, Entry::Want(id, false));
         }
+        let body = Gd::<RigidBody3D>::try_from_instance_id(body_id).ok();
         self.parts.release();
         if let Some(world) = World::get() {
             self.shown.end(world, body.as_ref());

@@ -8,9 +8,9 @@ mod parts;
 use buoyancy_core::net::{BoatState, Entry, Helm, Kinematics, Outbox};
 use glam::Vec3;
 
+use super::PATIENCE;
 use super::fleet::{Fleet, Member};
 use super::session::{Delivery, SERVER, Session};
-use super::{PATIENCE, parts::PartList};
 use crate::world::reader::{read_kinematics, read_origin_motion};
 use crate::world::{Tick, World};
 use audience::Audience;
@@ -23,7 +23,6 @@ pub struct Sender {
     pub audience: Audience,
     pub helm: HelmReceiver,
     search: CarrierSearch,
-    part_list: PartList,
     parts: PartSender,
     outbox: Outbox<Entry>,
     /// In the world on the last tick, and on its carrier as it was last sent.
@@ -41,6 +40,7 @@ impl Sender {
     pub fn tick(&mut self, world: &World, boat: &Member, fleet: &Fleet, tick: Tick, session: &mut Session) {
         self.helm.steer(boat, session);
         self.warn_if_unwanted(boat, session);
+        let last_carrier = self.carrier();
         if self.audience.is_wanted() {
             self.search.update(boat, fleet, self.helm.is_remote(), tick, session.now);
         }
@@ -57,12 +57,14 @@ impl Sender {
         }
 
         let snapshot = self.snapshot(boat, carrier, session);
-        session.send(&newcomers, Delivery::Reliable, snapshot.clone());
+        // Cargo at rest is seldom sent, and would be left behind by a peer that had missed its boarding.
+        let uninformed = if self.carrier() == last_carrier { &newcomers[..] } else { &viewers };
+        session.send(uninformed, Delivery::Reliable, snapshot.clone());
         if self.outbox.is_due(session.now, boat.rate, &snapshot) {
             session.send(&viewers, Delivery::Unreliable, snapshot);
         }
-        self.part_list.refresh(world, &boat.body, tick);
-        self.parts.send(boat, &mut self.part_list, &viewers, &newcomers, session);
+        self.parts.list.refresh(world, &boat.body, tick);
+        self.parts.send(boat, &viewers, &newcomers, session);
     }
 
     fn snapshot(&mut self, boat: &Member, carrier: Option<&Member>, session: &Session) -> Entry {

@@ -11,6 +11,7 @@ use crate::nodes::sync::session::{Delivery, Session};
 
 #[derive(Default)]
 pub struct PartSender {
+    pub list: PartList,
     outboxes: BTreeMap<u32, PartOutbox>,
     /// It is given the time, which is always news, so that parts are read on the ticks of snapshots.
     beat: Outbox<f64>,
@@ -18,19 +19,12 @@ pub struct PartSender {
 
 impl PartSender {
     /// `viewers` get what has changed, and `newcomers` get everything.
-    pub fn send(
-        &mut self,
-        boat: &Member,
-        parts: &mut PartList,
-        viewers: &[i32],
-        newcomers: &[i32],
-        session: &mut Session,
-    ) {
+    pub fn send(&mut self, boat: &Member, viewers: &[i32], newcomers: &[i32], session: &mut Session) {
         if !self.beat.is_due(session.now, boat.rate, &session.now) && newcomers.is_empty() {
             return;
         }
-        self.outboxes.retain(|id, _| parts.has(*id));
-        for (id, part) in parts.living() {
+        self.outboxes.retain(|id, _| self.list.has(*id));
+        for (id, part) in self.list.living() {
             let (state, outbox) = (capture_part(id, part), self.outboxes.entry(id).or_default());
             if let Some(update) = outbox.update(session.now, &state) {
                 let delivery = if update.is_settled() { Delivery::Reliable } else { Delivery::Unreliable };
