@@ -11,12 +11,14 @@ func test_a_boat_keeps_its_speed_as_it_is_handed_back_and_forth():
 	for turn in 4:
 		var next = peers[(turn + 1) % 2]
 		hand_over(peers, next)
+		next.sync.helm_peer = next.api.get_unique_id()
 		await seconds(0.2)
 		await until(func(): return peers[turn % 2].boat.linear_velocity.z < -1)
 		await seconds(1.5)
 		for peer in peers:
 			check_near(peer.boat.linear_velocity.z, -4.0, 0.3, "the speed")
 			check_equal(peer.boat.freeze, peer != next, "whether it is frozen")
+			check_equal(peer.sync.helm_peer, next.api.get_unique_id(), "the helm that went with it")
 
 
 func test_a_multiplayer_that_is_set_late_or_taken_away():

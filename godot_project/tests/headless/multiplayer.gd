@@ -297,7 +297,7 @@ func test_a_boat_is_put_back_elsewhere_handed_to_its_rider_and_freed():
 	await seconds(1)
 
 
-func test_a_boat_that_the_host_lacks_warns_once():
+func test_a_boat_or_a_sea_that_the_host_lacks_warns_once():
 	start_host()
 	var client = await join()
 	var stray = add(made(make_body(), {name = "Stray", rest_depth = 0.2}), {}, client.view)
@@ -305,5 +305,12 @@ func test_a_boat_that_the_host_lacks_warns_once():
 	expect_message(["Stray", "sends nothing", "same path"])
 	add_shared([client], "Claimed", make_body)[0].set_multiplayer_authority(client.id)
 	expect_message(["Claimed", "no other asks", "same authority"])
+	add(BuoyancyWater.new(), {name = "Pond", position = Vector3(0, -50, 0)}, client.view)
+	add(
+		BuoyancyWater.new(),
+		{name = "Bay", waves = CHOPPY, position = Vector3(0, -60, 0)},
+		client.view
+	)
+	expect_message(["Bay", "sends nothing for this water", "same path"])
 	await seconds(11)
 	check(stray.freeze, "it waits, frozen")

@@ -172,7 +172,7 @@ func test_taking_and_leaving_the_helm_shows_no_jump_and_leaves_riders_and_cargo_
 	for helm_peer in [client.id, 0]:
 		host.sync.helm_peer = helm_peer
 		input = [0.7, 0.2]
-		cruise = null if helm_peer else [host.boat.linear_velocity.length(), 0.0]
+		cruise = null
 		for i in 240:
 			await get_tree().process_frame
 			spots[2] = host.boat.to_local(crates[0].position)
@@ -229,3 +229,36 @@ func test_a_teleport_a_freeze_and_a_lost_host_at_a_predicted_helm():
 	await seconds(3)
 	check(not client.boat.freeze and client.sync.throttle == 0, "it is left to the client, idle")
 	check_equal(PhysicsServer3D.body_get_collision_mask(client.boat.get_rid()), 1, "its mask")
+
+
+func test_a_boat_that_pulls_on_a_line_is_only_shown_until_it_is_cast_off():
+	await start(null)
+	for peer in [host, client]:
+		add(Marker3D.new(), {name = "Post", position = Vector3(0, 0, 5)}, peer.view)
+		var settings = {name = "Line", position = Vector3(0, 0, 2), other_end = ^"../../Post"}
+		add(BoatLine.new(), settings.merged({length = 8}), peer.boat)
+	await take_helm()
+	input = [1.0, 0.0]
+	await seconds(9)
+	check(client.boat.freeze, "it is only shown")
+	check_between(misses(tracks[1].slice(-120)).max(), 0, 0.05, "its distance from the host's")
+	check_between(greatest_correction(tracks[1].slice(-540)), 0, 0.1, "the greatest correction")
+	host.boat.get_node("Line").other_end = ^""
+	await until(func(): return not client.boat.freeze)
+
+
+func test_a_boat_does_not_sweep_to_its_place_after_a_pause():
+	await start(null)
+	await take_helm()
+	input = [1.0, 0.0]
+	process_mode = PROCESS_MODE_ALWAYS
+	for peer in [host, client]:
+		peer.view.process_mode = PROCESS_MODE_PAUSABLE
+	for is_predicted in [true, false]:
+		client.sync.predict_helm = is_predicted
+		await seconds(3)
+		get_tree().paused = true
+		await seconds(1)
+		get_tree().paused = false
+		var speed = await peak(1.5, func(): return client.boat.linear_velocity.length())
+		check_between(speed, 4, 12, "its greatest speed afterwards")

@@ -126,6 +126,13 @@ impl Lines {
         self.all.values_mut().for_each(|tie| tie.tick(world, tick));
     }
 
+    /// The most newtons with which any line pulled `body` sideways on the last tick.
+    pub fn sideways_pull_on(&self, body: InstanceId) -> f32 {
+        let ends = self.all.values().flat_map(|tie| [(tie, 0), (tie, 1)]);
+        let own = ends.filter(|(tie, end)| tie.ends[*end].holder() == Some(body));
+        own.map(|(tie, end)| tie.slot.lock().part.line.pulls()[end].with_y(0.0).length()).fold(0.0, f32::max)
+    }
+
     fn count_lines_of_holders(&mut self) {
         let mut counts = HashMap::new();
         for end in self.all.values().filter(|tie| tie.other.is_some()).flat_map(|tie| &tie.ends) {

@@ -204,6 +204,11 @@ impl World {
         self.parts.count(body)
     }
 
+    /// See [`Lines::sideways_pull_on`].
+    pub fn sideways_pull_on(&self, body: InstanceId) -> f32 {
+        self.lines.borrow().sideways_pull_on(body)
+    }
+
     pub fn set_predicted(&self, body: InstanceId, is_predicted: bool) {
         let mut predicted = self.predicted.borrow_mut();
         if is_predicted {

@@ -103,18 +103,23 @@ impl BoatShare {
     /// Leaves the body to this peer. Its nodes may have left the tree, or been freed.
     pub fn release(&mut self, id: u32, session: &mut Session) {
         let Some(Shared { sync, body, authority, role, .. }) = self.0.take() else { return };
-        let was_steered_from_afar = match role {
-            Role::Sender(sender) => sender.helm.is_remote(),
+        let old_helm_peer = match role {
+            Role::Sender(sender) => sender.helm.peer().map(i64::from),
             Role::Replica(replica) => {
+                let helm_peer = replica.helm_peer();
                 replica.release(id, authority, body, session);
-                true
+                Some(helm_peer)
             }
         };
-        if let Some(mut sync) =
-            Gd::<BoatSync>::try_from_instance_id(sync).ok().filter(|_| was_steered_from_afar)
+        if let Some((mut sync, old_helm_peer)) =
+            Gd::<BoatSync>::try_from_instance_id(sync).ok().zip(old_helm_peer)
         {
             let mut sync = sync.bind_mut();
-            (sync.helm_peer, sync.throttle, sync.steering) = (0, 0.0, 0.0);
+            // A script may have given the helm away along with the authority.
+            if sync.helm_peer == old_helm_peer {
+                sync.helm_peer = 0;
+            }
+            (sync.throttle, sync.steering) = (0.0, 0.0);
             sync.set_hidden(false);
         }
     }

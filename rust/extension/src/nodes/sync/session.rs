@@ -37,7 +37,7 @@ pub struct Session {
 #[derive(Clone, Copy)]
 pub struct Ahead {
     pub time: f64,
-    /// Whether it is on its way back to the shown moment, because this peer has left the helm.
+    /// Whether it is on its way back to the shown moment, because no boat is to be predicted any more.
     pub is_ending: bool,
 }
 

@@ -5,14 +5,19 @@ use buoyancy_core::water::Wave;
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use super::PATIENCE;
 use super::session::{Delivery, Session};
 use crate::nodes::water::BuoyancyWater;
+use crate::problems::{Problems, Reporter};
 use crate::world::WaterNode;
 
 #[derive(Default)]
 pub(super) struct WaterShare {
     authority: i32,
     sent: Sent,
+    /// Seconds for which that peer has sent nothing for it.
+    waited: f64,
+    reporter: Reporter,
     /// Whether it has ever had a fetch, and a wind of its own. Until then none is sent.
     has_had_fetch: bool,
     has_had_wind: bool,
@@ -40,8 +45,10 @@ impl WaterShare {
             *self = Self { authority, ..Self::default() };
         }
         if authority == session.me {
-            self.send(id, water, session);
-        } else if let Some(&time) = session.shown.get(&authority) {
+            return self.send(id, water, session);
+        }
+        self.warn_if_unheard(water, session);
+        if let Some(&time) = session.shown.get(&authority) {
             let ahead = session.ahead.get(&authority).map(|ahead| ahead.time);
             self.follow(water, time, ahead.unwrap_or(time), session.interval);
             let lead = ahead
@@ -66,6 +73,19 @@ impl WaterShare {
             Entry::Fetch(_, fetch) => self.fetches.push(time, fetch),
             Entry::Wind(_, wind) => self.winds.push(time, wind),
             _ => false,
+        }
+    }
+
+    /// Flat water is the same everywhere, and an authority that has not answered at all is for its boats to report.
+    fn warn_if_unheard(&mut self, water: &mut Gd<BuoyancyWater>, session: &Session) {
+        let is_waiting = self.clocks.newest().is_none() && session.welcomes.contains_key(&self.authority);
+        self.waited = if is_waiting { self.waited + session.dt } else { 0.0 };
+        if self.waited > PATIENCE && water.bind_mut().state().is_some_and(|state| state.water.sea.is_some()) {
+            let text = "Its authority sends nothing for this water, so its waves differ from other peers'. Give it the \
+                        same path on every peer, or make this peer its authority.";
+            let mut problems = Problems::default();
+            problems.warn("no clock", text);
+            self.reporter.report_for(water, &problems);
         }
     }
 

@@ -22,6 +22,10 @@ use parts::PartFollower;
 use predicted::Predicted;
 use shown::ShownBody;
 
+/// A taut line is so stiff a spring that late corrections would set a predicted boat swinging on it. One counts as taut
+/// while it gives the boat these m/s², and for these seconds more.
+const TAUT_LINE: (f32, f64) = (0.2, 2.0);
+
 #[derive(Default)]
 pub struct Replica {
     /// The user's own settings, which come back when the body is simulated here again.
@@ -36,6 +40,8 @@ pub struct Replica {
     journey: Journey,
     shown: ShownBody,
     predicted: Option<Predicted>,
+    /// Until when, by this peer's clock, a line keeps it from being predicted.
+    taut_until: f64,
     parts: PartFollower,
     helm: HelmSender,
 }
@@ -50,6 +56,11 @@ impl Replica {
 
     pub fn carrier(&self) -> Option<u32> {
         self.journey.newest()?.1
+    }
+
+    /// As the authority has last told it.
+    pub fn helm_peer(&self) -> i64 {
+        self.journey.newest().map_or(0, |(newest, _)| newest.helm_peer.into())
     }
 
     pub fn is_predicted(&self) -> bool {
@@ -77,15 +88,22 @@ impl Replica {
     /// What to add to this peer's clock to have the moment to predict it to. `None` if it is not to be predicted.
     pub fn wanted_offset(&self, boat: &Member, session: &Session) -> Option<f64> {
         let is_wanted =
-            self.has_helm(session) && boat.sync.bind().predict_helm && self.can_be_predicted(boat);
-        is_wanted.then(|| self.helm.wanted_offset(*session.shown.get(&boat.authority)?, session)).flatten()
+            self.has_helm(session) && boat.sync.bind().predict_helm && session.now >= self.taut_until;
+        is_wanted.then(|| self.possible_offset(boat, session)).flatten()
     }
 
     pub fn tick(&mut self, world: &World, boat: &Member, fleet: &Fleet, tick: Tick, session: &mut Session) {
         self.ask(boat, session);
+        if self.has_helm(session)
+            && world.sideways_pull_on(boat.body.instance_id()) > TAUT_LINE.0 * boat.body.get_mass()
+        {
+            self.taut_until = session.now + TAUT_LINE.1;
+        }
+        // A prediction that is no longer wanted goes on until the clock has fallen back, so that the boat does not jump.
         let ahead = session.ahead.get(&boat.authority).copied().filter(|ahead| {
-            let is_falling_back = ahead.is_ending && self.is_predicted() && !self.has_helm(session);
-            self.wanted_offset(boat, session).is_some() || (is_falling_back && self.can_be_predicted(boat))
+            let is_falling_back = ahead.is_ending && self.is_predicted();
+            self.wanted_offset(boat, session).is_some()
+                || (is_falling_back && self.possible_offset(boat, session).is_some())
         });
         let (ahead, shown) = (ahead.map(|ahead| ahead.time), session.shown.get(&boat.authority).copied());
         let state = match ahead {
@@ -95,7 +113,7 @@ impl Replica {
         shown.into_iter().for_each(|time| self.parts.follow(world, boat, tick, time));
 
         let mut sync = boat.sync.clone();
-        sync.bind_mut().helm_peer = self.journey.newest().map_or(0, |(newest, _)| newest.helm_peer.into());
+        sync.bind_mut().helm_peer = self.helm_peer();
         sync.bind_mut().set_hidden(self.answer.is_some_and(|(_, is_hidden)| is_hidden));
         if self.has_helm(session) {
             return self.helm.send(boat, ahead, session);
@@ -133,12 +151,17 @@ impl Replica {
     }
 
     fn has_helm(&self, session: &Session) -> bool {
-        self.journey.newest().is_some_and(|(newest, _)| newest.helm_peer == session.me as u32)
+        self.helm_peer() == i64::from(session.me)
     }
 
-    fn can_be_predicted(&self, boat: &Member) -> bool {
+    /// As [`Self::wanted_offset`], but `None` only if it cannot be predicted.
+    fn possible_offset(&self, boat: &Member, session: &Session) -> Option<f64> {
         let has_place = self.is_predicted() || self.shown.target().is_some();
-        has_place && self.journey.newest().is_some_and(|(_, carrier)| carrier.is_none()) && boat.pace() == 1.0
+        let is_free =
+            self.journey.newest().is_some_and(|(_, carrier)| carrier.is_none()) && boat.pace() == 1.0;
+        self.helm
+            .wanted_offset(*session.shown.get(&boat.authority)?, session)
+            .filter(|_| has_place && is_free)
     }
 
     /// Asks the authority for the body once that can hear, and again if it has forgotten.

@@ -18,6 +18,8 @@ pub struct ShownBody {
     target: Option<Kinematics>,
     /// The same in the space of the carrier with that id.
     on_deck: Option<(u32, Kinematics)>,
+    /// Whether no time passed for it on the last tick.
+    was_paused: bool,
     refloating: Refloating,
     /// The bodies that it is kept from touching, each with whether that is this one's doing and not the user's.
     exceptions: Vec<(Rid, bool)>,
@@ -55,6 +57,11 @@ impl ShownBody {
             deck.map_or(now, |deck| now.within(&deck)).after(dt)
         };
         let shown = journey.show(time, 1.0 / boat.rate, drifted)?;
+        // Its snapshots go on meanwhile. It would cover all that way in one step, and fling whatever it met.
+        let was_paused = std::mem::replace(&mut self.was_paused, boat.pace() == 0.0);
+        if self.was_paused {
+            return Some(shown.state);
+        }
         let last =
             std::mem::replace(&mut self.on_deck, carrier.map(|carrier| (carrier.id, shown.kinematics)));
         let (target, is_teleport) = match carrier.zip(deck) {
@@ -70,8 +77,8 @@ impl ShownBody {
             }
             None => (self.refloat(boat, &shown.kinematics, session), shown.is_teleport),
         };
-        move_kinematic(&mut body, self.target.insert(target), is_teleport);
-        if is_teleport {
+        move_kinematic(&mut body, self.target.insert(target), is_teleport || was_paused);
+        if is_teleport || was_paused {
             body.reset_physics_interpolation();
         }
         let bears_it = |carrier: &&Member| {
