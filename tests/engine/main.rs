@@ -56,8 +56,8 @@ enum Build {
     NoThreads,
 }
 
-/// Whether the library that ships takes the place of the debug one with threads. That spares a run of all the
-/// tests one build, and is faster. A run of a few is quicker without, since a release build takes longer.
+/// Whether the library that ships takes the place of both debug ones. That spares a run of all the
+/// tests two builds, and is faster. A run of a few is quicker without, since a release build takes longer.
 fn prefers_shipped() -> bool {
     std::env::var_os("BUOYANCY_SHIPPED").is_some()
 }
@@ -91,13 +91,9 @@ impl Setting {
 
     /// Gives the second physics engine the library without threads. Library and engine do not bear on
     /// each other, so two runs of a suite try both of each, and a third would only add minutes.
-    /// Where it is the only debug library, one renderer gets it too, so that drawing has gdext's checks.
     fn for_suite(&self, suite: &str) -> Self {
-        let has_no_threads = match self.folder {
-            "headless" => self.label == PHYSICS_ENGINES[1].0 && suite != THREADS_SUITE,
-            "rendered" => self.label == RENDERERS[0].0 && prefers_shipped(),
-            _ => false,
-        };
+        let is_second_engine = self.folder == "headless" && self.label == PHYSICS_ENGINES[1].0;
+        let has_no_threads = is_second_engine && suite != THREADS_SUITE && !prefers_shipped();
         if has_no_threads {
             Self { build: Build::NoThreads, project: format!("{}_no_threads", self.project), ..self.clone() }
         } else {
@@ -149,10 +145,6 @@ fn main() -> Result<ExitCode> {
         if setting.build == Build::Shipped {
             suites.retain(|(suite, _)| SHIPPED_SUITES.contains(&suite.as_str()));
             ensure!(suites.len() == SHIPPED_SUITES.len(), "one of {SHIPPED_SUITES:?} is missing");
-            // Bad values are caught before they reach an engine, so one engine is enough on this library.
-            suites.retain(|(suite, _)| {
-                suite != "bad_values" || setting.label.starts_with(PHYSICS_ENGINES[0].0)
-            });
         }
         suites.retain(|(suite, _)| !setting.for_suite(suite).is_duplicate(suite));
         for (suite, cases) in suites {

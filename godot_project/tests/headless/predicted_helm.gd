@@ -169,13 +169,17 @@ func test_taking_and_leaving_the_helm_shows_no_jump_and_leaves_riders_and_cargo_
 	await seconds(1)
 	var from = tracks[1].size()
 	var strays = [0.0, 0.0, 0.0]
+	var crate_places = []
+	var delay = host.water.time - client.water.time
 	for helm_peer in [client.id, 0]:
 		host.sync.helm_peer = helm_peer
 		input = [0.7, 0.2]
 		cruise = null
 		for i in 240:
 			await get_tree().process_frame
-			spots[2] = host.boat.to_local(crates[0].position)
+			# The crate may creep on the host's deck, and the client sees that late.
+			crate_places.append(host.boat.to_local(crates[0].position))
+			spots[2] = crate_places[maxi(0, crate_places.size() - 1 - roundi(delay / DT))]
 			for j in 3:
 				var node = [players[1], guests[1], crates[1]][j]
 				strays[j] = maxf(

@@ -154,7 +154,8 @@ func test_cargo_keeps_its_place_on_every_peer_and_falls_overboard():
 	check(tracks[0][-1][1].y > 0.35, "it is still aboard")
 
 	cruise = null
-	crates[0].apply_central_impulse(host.boat.basis * Vector3(80, 40, 0))
+	for crate in [crates[0], upper[0]]:
+		crate.apply_central_impulse(host.boat.basis * Vector3(100, 50, 0))
 	var rows = [[], []]
 	for i in 150:
 		await ticks(1)

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use buoyancy_core::net::Entry;
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use super::BoatSync;
@@ -11,7 +12,7 @@ use super::fleet::{Fleet, Member};
 use super::replica::Replica;
 use super::sender::Sender;
 use super::session::Session;
-use crate::engine::nodes::living;
+use crate::engine::nodes::WeakNode;
 use crate::world::{Tick, World};
 
 #[derive(Default)]
@@ -20,6 +21,8 @@ pub struct BoatShare(Option<Shared>);
 struct Shared {
     sync: InstanceId,
     body: InstanceId,
+    /// The same two, for every tick.
+    nodes: (WeakNode<BoatSync>, WeakNode<RigidBody3D>),
     authority: i32,
     rate: f64,
     bounds: Rc<OnceCell<Aabb>>,
@@ -34,13 +37,12 @@ enum Role {
 impl BoatShare {
     /// Takes the role that its authority gives it, and runs its visibility filters.
     pub fn prepare(&mut self, id: u32, sync: &mut Gd<BoatSync>, tick: Tick, session: &mut Session) {
-        let (body, authority) = (sync.bind().body(), session.authority_of(sync));
+        let ((body, rate), authority) = (sync.clone().bind_mut().body_and_rate(), session.authority_of(sync));
         let wanted = body.as_ref().map(|body| (body.instance_id(), authority));
         if self.0.as_ref().map(|shared| (shared.body, shared.authority)) != wanted {
             self.release(id, session);
         }
         let Some(mut body) = body else { return };
-        let rate = sync.bind_mut().rate();
         let shared = self.0.get_or_insert_with(|| {
             let role = match authority == session.me {
                 true => Role::Sender(Box::default()),
@@ -49,6 +51,7 @@ impl BoatShare {
             Shared {
                 sync: sync.instance_id(),
                 body: body.instance_id(),
+                nodes: (WeakNode::new(sync.clone()), WeakNode::new(body.clone())),
                 authority,
                 rate,
                 bounds: Rc::default(),
@@ -65,13 +68,14 @@ impl BoatShare {
     }
 
     /// `None` unless it and its body are in the tree.
-    pub fn member(&self, id: u32, sync: InstanceId) -> Option<Member> {
+    pub fn member(&self, id: u32) -> Option<Member> {
         let shared = self.0.as_ref()?;
         let (viewers, carrier, is_predicted) = match &shared.role {
             Role::Sender(sender) => (sender.audience.viewers(), sender.carrier(), false),
             Role::Replica(replica) => (Rc::default(), replica.carrier(), replica.is_predicted()),
         };
-        let (sync, body, known_bounds) = (living(sync)?, living(shared.body)?, Rc::clone(&shared.bounds));
+        let (sync, body, known_bounds) =
+            (shared.nodes.0.get()?, shared.nodes.1.get()?, Rc::clone(&shared.bounds));
         let Shared { authority, rate, .. } = *shared;
         Some(Member { id, sync, body, authority, rate, viewers, carrier, is_predicted, known_bounds })
     }

@@ -60,8 +60,7 @@ impl Exchange {
 
         // This calls users' filters, which may free anything. So the fleet is listed only afterwards.
         each::<BoatSync, _>(&mut rosters.boats, |id, sync, share| share.prepare(id, sync, tick, session));
-        let fleet =
-            Fleet::new(rosters.boats.iter().filter_map(|(id, (sync, share))| share.member(*id, *sync)));
+        let fleet = Fleet::new(rosters.boats.iter().filter_map(|(id, (_, share))| share.member(*id)));
         self.advance_clocks(&fleet);
 
         let Self { session, rosters, .. } = self;
@@ -145,7 +144,7 @@ impl Exchange {
             }
             Entry::Rider(id, seat) => {
                 let boat = seat.and_then(|seat| {
-                    rosters.boats.get(&seat.boat).and_then(|(sync, share)| share.member(seat.boat, *sync))
+                    rosters.boats.get(&seat.boat).and_then(|(_, share)| share.member(seat.boat))
                 });
                 let rider = rosters.riders.get_mut(&id);
                 return rider

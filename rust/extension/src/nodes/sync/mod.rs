@@ -153,11 +153,14 @@ impl BoatSync {
         problems
     }
 
-    fn rate(&mut self) -> f64 {
+    /// It is one call, since borrowing a node is costly.
+    fn body_and_rate(&mut self) -> (Option<Gd<RigidBody3D>>, f64) {
         let mut problems = Problems::default();
         let rate = problems.clamp(SNAPSHOT_RATE, self.snapshot_rate);
-        self.report(&problems);
-        rate
+        if !problems.is_empty() {
+            self.report(&problems);
+        }
+        (self.body(), rate)
     }
 
     fn set_hidden(&mut self, is_hidden: bool) {

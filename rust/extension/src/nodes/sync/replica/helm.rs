@@ -32,10 +32,9 @@ impl HelmSender {
         measured.unwrap_or(Some(shown - session.now + GUESSED_LEAD))
     }
 
-    /// Sends the node's controls. If the boat is predicted to the time `ahead`, every change goes at once, and is to
+    /// Sends the helm's order. If the boat is predicted to the time `ahead`, every change goes at once, and is to
     /// count from the last tick, in which a script made it.
-    pub fn send(&mut self, boat: &Member, ahead: Option<f64>, session: &mut Session) {
-        let helm = Helm::new(boat.sync.bind().throttle, boat.sync.bind().steering);
+    pub fn send(&mut self, boat: &Member, helm: Helm, ahead: Option<f64>, session: &mut Session) {
         if self.sent.is_none_or(|(last, due)| session.now >= due || (ahead.is_some() && helm != last)) {
             self.sent = Some((helm, session.now + 1.0 / boat.rate.max(MIN_RATE) - 0.5 * session.dt));
             let entry = ahead

@@ -5,7 +5,7 @@ mod parts;
 mod predicted;
 mod shown;
 
-use buoyancy_core::net::{BoatState, Entry, Journey};
+use buoyancy_core::net::{BoatState, Entry, Helm, Journey};
 use godot::classes::RigidBody3D;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::prelude::*;
@@ -113,14 +113,15 @@ impl Replica {
         shown.into_iter().for_each(|time| self.parts.follow(world, boat, tick, time));
 
         let mut sync = boat.sync.clone();
-        sync.bind_mut().helm_peer = self.helm_peer();
-        sync.bind_mut().set_hidden(self.answer.is_some_and(|(_, is_hidden)| is_hidden));
-        if self.has_helm(session) {
-            return self.helm.send(boat, ahead, session);
-        }
-        self.helm = HelmSender::default();
         let mut sync = sync.bind_mut();
-        [sync.throttle, sync.steering] = state.map_or([0.0; 2], |state| state.helm.values());
+        sync.helm_peer = self.helm_peer();
+        sync.set_hidden(self.answer.is_some_and(|(_, is_hidden)| is_hidden));
+        if self.has_helm(session) {
+            self.helm.send(boat, Helm::new(sync.throttle, sync.steering), ahead, session);
+        } else {
+            self.helm = HelmSender::default();
+            [sync.throttle, sync.steering] = state.map_or([0.0; 2], |state| state.helm.values());
+        }
     }
 
     /// Leaves the body with that id to this peer, unless it has been freed.

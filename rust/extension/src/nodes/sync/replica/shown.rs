@@ -42,6 +42,7 @@ impl ShownBody {
         time: f64,
         session: &Session,
     ) -> Option<BoatState> {
+        journey.newest()?;
         let (mut body, dt) = (boat.body.clone(), session.dt as f32);
         let carrier = match journey.advance(time) {
             Some(id) => Some(fleet.get(id)?),
@@ -119,6 +120,9 @@ impl ShownBody {
     }
 
     fn keep_from(&mut self, body: &Gd<RigidBody3D>, others: Vec<&Gd<RigidBody3D>>) {
+        if self.exceptions.is_empty() && others.is_empty() {
+            return;
+        }
         let mut server = PhysicsServer3D::singleton();
         let is_over = |(rid, _): &mut (Rid, bool)| others.iter().all(|other| other.get_rid() != *rid);
         for (rid, _) in self.exceptions.extract_if(.., is_over).filter(|(_, is_added)| *is_added) {
