@@ -18,5 +18,5 @@ func _physics_process(delta: float) -> void:
 	_age += delta
 	if _age < BOARDING_TIME:
 		var boat: Node3D = get_node("../../Boat")
-		global_position = boat.to_global(Vector3(0.0, 0.25, 0.5 if name == &"1" else 1.4))
+		global_position = boat.to_global(Vector3(0.0, 0.25, 0.35 if name == &"1" else 1.05))
 	super(delta)

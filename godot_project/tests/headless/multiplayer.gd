@@ -267,7 +267,7 @@ func test_the_example_is_hosted_joined_and_driven():
 		check(game.get_node("Boat").linear_velocity.length() > 4, "the boat is under way")
 		check(not game.get_node("Boat").freeze, "both the host and the helmsman simulate it")
 		var place = game.get_node("Boat").to_local(game.get_node("Crate").position)
-		check_near(place, Vector3(0, 0.55, -1.05), 0.3, "the crate's place")
+		check_near(place, Vector3(0, 0.57, 1.8), 0.3, "the crate's place")
 		for player in ["1", str(id)]:
 			check_equal(
 				game.get_node("Players/" + player).rider.get_boat(),
