@@ -78,6 +78,9 @@ func test_a_forced_kick_prints_nothing_and_leaves_the_boat_to_the_server():
 	start_host()
 	var peers = [host, await join(), await join()]
 	hand_over(peers, peers[1])
+	# Godot's relay prints an error for each packet that is already on its way to the kicked peer.
+	peers[1].boat.position.x = 10
+	await until(func(): return peers[2].boat.position.x > 9)
 	await seconds(2)
 	host.enet.disconnect_peer(peers[1].id, true)
 	await seconds(1)
