@@ -100,6 +100,8 @@ func add_fleet(water):
 		for type in [BoatWake, BoatAssist, BoatSync]:
 			add(type.new(), {}, boat)
 		fleet.motor.append(boat)
+	# Or one may lie against the other for half a minute, too slow to make a wake.
+	fleet.motor[0].add_collision_exception_with(fleet.motor[1])
 	var walker = add_walker(fleet.motor[0].position + Vector3.UP * 0.3)
 	walker.set_physics_process(false)
 	walker.get_node("Rider").board(fleet.motor[0])
