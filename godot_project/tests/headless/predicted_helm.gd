@@ -57,13 +57,6 @@ func greatest_correction(rows):
 	return most
 
 
-func greatest_change_of_step(rows):
-	var changes = range(2, rows.size()).map(
-		func(i): return (rows[i][1] - 2 * rows[i - 1][1] + rows[i - 2][1]).length()
-	)
-	return changes.max()
-
-
 func check_slalom():
 	await take_helm()
 	var from = tracks[1].size()
@@ -75,15 +68,9 @@ func check_slalom():
 	check_between(rows.map(func(row): return row[2].length()).max(), 3, 20, "the top speed")
 	check_between(misses(rows).max(), 0, 0.3, "the distance from the host's boat")
 	check_between(greatest_correction(rows), 0, 0.1, "the greatest correction")
-	var heights = tracks[0].map(func(row): return [row[0], row[3]])
-	var errors = rows.map(func(row): return absf(row[3] - height_at(heights, row[0])))
+	var heights = tracks[0].map(func(row): return [row[0], Vector3.UP * row[3]])
+	var errors = rows.map(func(row): return absf(row[3] - on_track(heights, row[0]).y))
 	check_between(errors.max(), 0, 0.1, "its error in height on the waves that the client draws")
-
-
-func height_at(heights, time):
-	var near = heights.bsearch_custom([time], func(a, b): return a[0] < b[0])
-	var rows = heights.slice(near - 1, near + 1)
-	return on_track(rows.map(func(row): return [row[0], Vector3.UP * row[1]]), time).y
 
 
 func test_it_answers_within_two_ticks_and_without_prediction_after_a_round_trip():

@@ -146,11 +146,16 @@ func on_track(track, time):
 	)
 
 
+func greatest_change_of_step(rows):
+	var changes = range(2, rows.size()).map(
+		func(i): return (rows[i][1] - 2 * rows[i - 1][1] + rows[i - 2][1]).length()
+	)
+	return changes.max()
+
+
 func check_follows(shown, track):
 	var miss = 0.0
-	var snap = 0.0
 	for i in range(2, shown.size()):
 		miss = maxf(miss, shown[i][1].distance_to(on_track(track, shown[i][0])))
-		snap = maxf(snap, (shown[i][1] - 2 * shown[i - 1][1] + shown[i - 2][1]).length())
 	check_between(miss, 0, 0.05, "the distance from the host's track at the same water time")
-	check_between(snap, 0, 0.02, "the greatest change of step")
+	check_between(greatest_change_of_step(shown), 0, 0.02, "the greatest change of step")

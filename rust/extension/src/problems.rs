@@ -20,6 +20,13 @@ struct Problem {
 pub struct Problems(Vec<Problem>);
 
 impl Problems {
+    /// Just that one.
+    pub fn warning(key: impl Into<String>, text: impl Into<String>) -> Self {
+        let mut problems = Self::default();
+        problems.warn(key, text);
+        problems
+    }
+
     pub fn warn(&mut self, key: impl Into<String>, text: impl Into<String>) {
         self.0.push(Problem { key: key.into(), text: text.into(), is_error: false });
     }

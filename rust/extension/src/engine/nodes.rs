@@ -77,6 +77,11 @@ impl<T: Inherits<Node>> WeakNode<T> {
         Self(node)
     }
 
+    /// It stays the same once the node has been freed.
+    pub fn id(&self) -> InstanceId {
+        self.0.instance_id_unchecked()
+    }
+
     pub fn is_freed(&self) -> bool {
         !self.0.is_instance_valid()
     }

@@ -19,10 +19,8 @@ use crate::world::{Tick, World};
 pub struct BoatShare(Option<Shared>);
 
 struct Shared {
-    sync: InstanceId,
-    body: InstanceId,
-    /// The same two, for every tick.
-    nodes: (WeakNode<BoatSync>, WeakNode<RigidBody3D>),
+    sync: WeakNode<BoatSync>,
+    body: WeakNode<RigidBody3D>,
     authority: i32,
     rate: f64,
     bounds: Rc<OnceCell<Aabb>>,
@@ -37,9 +35,10 @@ enum Role {
 impl BoatShare {
     /// Takes the role that its authority gives it, and runs its visibility filters.
     pub fn prepare(&mut self, id: u32, sync: &mut Gd<BoatSync>, tick: Tick, session: &mut Session) {
-        let ((body, rate), authority) = (sync.clone().bind_mut().body_and_rate(), session.authority_of(sync));
+        let (body, rate) = sync.bind_mut().body_and_rate();
+        let authority = session.authority_of(sync);
         let wanted = body.as_ref().map(|body| (body.instance_id(), authority));
-        if self.0.as_ref().map(|shared| (shared.body, shared.authority)) != wanted {
+        if self.0.as_ref().map(|shared| (shared.body.id(), shared.authority)) != wanted {
             self.release(id, session);
         }
         let Some(mut body) = body else { return };
@@ -49,9 +48,8 @@ impl BoatShare {
                 false => Role::Replica(Box::new(Replica::take_over(&mut body))),
             };
             Shared {
-                sync: sync.instance_id(),
-                body: body.instance_id(),
-                nodes: (WeakNode::new(sync.clone()), WeakNode::new(body.clone())),
+                sync: WeakNode::new(sync.clone()),
+                body: WeakNode::new(body),
                 authority,
                 rate,
                 bounds: Rc::default(),
@@ -59,7 +57,7 @@ impl BoatShare {
             }
         });
         shared.rate = rate;
-        if tick.is_full_refresh_for(shared.body) {
+        if tick.is_full_refresh_for(shared.body.id()) {
             shared.bounds = Rc::default();
         }
         if let Role::Sender(sender) = &mut shared.role {
@@ -74,8 +72,7 @@ impl BoatShare {
             Role::Sender(sender) => (sender.audience.viewers(), sender.carrier(), false),
             Role::Replica(replica) => (Rc::default(), replica.carrier(), replica.is_predicted()),
         };
-        let (sync, body, known_bounds) =
-            (shared.nodes.0.get()?, shared.nodes.1.get()?, Rc::clone(&shared.bounds));
+        let (sync, body, known_bounds) = (shared.sync.get()?, shared.body.get()?, Rc::clone(&shared.bounds));
         let Shared { authority, rate, .. } = *shared;
         Some(Member { id, sync, body, authority, rate, viewers, carrier, is_predicted, known_bounds })
     }
@@ -111,12 +108,12 @@ impl BoatShare {
             Role::Sender(sender) => sender.helm.peer().map(i64::from),
             Role::Replica(replica) => {
                 let helm_peer = replica.helm_peer();
-                replica.release(id, authority, body, session);
+                replica.release(id, authority, body.id(), session);
                 Some(helm_peer)
             }
         };
         if let Some((mut sync, old_helm_peer)) =
-            Gd::<BoatSync>::try_from_instance_id(sync).ok().zip(old_helm_peer)
+            Gd::<BoatSync>::try_from_instance_id(sync.id()).ok().zip(old_helm_peer)
         {
             let mut sync = sync.bind_mut();
             // A script may have given the helm away along with the authority.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::{Engine, RigidBody3D};
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use super::BoatSync;
@@ -40,12 +40,6 @@ impl Member {
     /// Whether a weight may rest at that place of its own space. Farther out, one would be a lever to capsize it with.
     pub fn has_on_deck(&self, place: Vec3) -> bool {
         self.bounds().grow(DECK_MARGIN).contains_point(place.engine())
-    }
-
-    /// The seconds that pass for it in one of the wall clock.
-    pub fn pace(&self) -> f32 {
-        let runs = self.body.can_process() && !self.body.get_tree().is_paused();
-        if runs { Engine::singleton().get_time_scale() as f32 } else { 0.0 }
     }
 }
 

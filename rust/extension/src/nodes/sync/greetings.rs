@@ -60,13 +60,11 @@ impl Greetings {
             return;
         }
         session.send(&[from], Delivery::Reliable, Entry::Hello);
-        let mut problems = Problems::default();
         let text = format!(
             "Peer {from} sends packets of version {version}, and this one of version {PACKET_VERSION}, so they share \
              no boats. Give all players the same release of the addon."
         );
-        problems.warn("version", text);
-        self.reporter.tell(&problems, || "BoatSync".into());
+        self.reporter.tell(&Problems::warning("version", text), || "BoatSync".into());
     }
 
     /// Greets and answers, if it is time to. `authorities` gives those of all boats and waters.

@@ -171,9 +171,7 @@ impl BoatSync {
 
     /// Prints it once.
     fn warn(&mut self, key: &str, text: &str) {
-        let mut problems = Problems::default();
-        problems.warn(key, text);
-        self.report(&problems);
+        self.report(&Problems::warning(key, text));
     }
 
     fn report(&mut self, problems: &Problems) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use buoyancy_core::net::{Entry, LeadingWater};
+use godot::classes::Engine;
 use godot::prelude::*;
 
 pub const SERVER: i32 = 1;
@@ -75,4 +76,10 @@ impl Session {
     pub fn broadcast(&mut self, delivery: Delivery, entry: Entry) {
         self.send(&Vec::from_iter(self.listeners.iter().copied()), delivery, entry);
     }
+}
+
+/// The seconds that pass for `node` in one of the wall clock.
+pub fn pace_of(node: &Node) -> f32 {
+    let runs = node.can_process() && !node.get_tree().is_paused();
+    if runs { Engine::singleton().get_time_scale() as f32 } else { 0.0 }
 }

@@ -2,11 +2,10 @@
 
 use buoyancy_core::net::{Entry, LeadingWater, Outbox, Timeline, WaterClock, WaterConditions, WindSettings};
 use buoyancy_core::water::Wave;
-use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::PATIENCE;
-use super::session::{Delivery, Session};
+use super::session::{Delivery, Session, pace_of};
 use crate::nodes::water::BuoyancyWater;
 use crate::problems::{Problems, Reporter};
 use crate::world::WaterNode;
@@ -83,18 +82,14 @@ impl WaterShare {
         if self.waited > PATIENCE && water.bind_mut().state().is_some_and(|state| state.water.sea.is_some()) {
             let text = "Its authority sends nothing for this water, so its waves differ from other peers'. Give it the \
                         same path on every peer, or make this peer its authority.";
-            let mut problems = Problems::default();
-            problems.warn("no clock", text);
-            self.reporter.report_for(water, &problems);
+            self.reporter.report_for(water, &Problems::warning("no clock", text));
         }
     }
 
     fn send(&mut self, id: u32, water: &mut Gd<BuoyancyWater>, session: &mut Session) {
-        let runs = water.can_process() && !water.get_tree().is_paused();
-        let pace = if runs { Engine::singleton().get_time_scale() as f32 } else { 0.0 };
         let ((state, fetch, wind), now, rate) =
             (water.bind_mut().save(), session.now, 1.0 / session.interval);
-        let clock = WaterClock::fit(self.sent.clock.last(), state.time, pace, now);
+        let clock = WaterClock::fit(self.sent.clock.last(), state.time, pace_of(water), now);
         if self.sent.clock.is_due(now, rate, &clock) {
             session.broadcast(Delivery::Unreliable, Entry::Clock(id, clock));
         }

@@ -12,7 +12,7 @@ use godot::prelude::*;
 
 use super::PATIENCE;
 use super::fleet::{Fleet, Member};
-use super::session::{Delivery, Session};
+use super::session::{Delivery, Session, pace_of};
 use crate::engine::calls::defer;
 use crate::nodes::body::BuoyantBody;
 use crate::world::writer::{make_kinematic, set_freeze};
@@ -159,7 +159,7 @@ impl Replica {
     fn possible_offset(&self, boat: &Member, session: &Session) -> Option<f64> {
         let has_place = self.is_predicted() || self.shown.target().is_some();
         let is_free =
-            self.journey.newest().is_some_and(|(_, carrier)| carrier.is_none()) && boat.pace() == 1.0;
+            self.journey.newest().is_some_and(|(_, carrier)| carrier.is_none()) && pace_of(&boat.body) == 1.0;
         self.helm
             .wanted_offset(*session.shown.get(&boat.authority)?, session)
             .filter(|_| has_place && is_free)

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use crate::engine::convert::ToGlam;
 use crate::engine::nodes::scale_of;
 use crate::nodes::sync::fleet::{Fleet, Member};
-use crate::nodes::sync::session::Session;
+use crate::nodes::sync::session::{Session, pace_of};
 use crate::world::reader::{arm_to_center_of_mass, read_origin_motion};
 use crate::world::writer::{move_kinematic, set_pose};
 use crate::world::{Load, Standing, World};
@@ -59,7 +59,7 @@ impl ShownBody {
         };
         let shown = journey.show(time, 1.0 / boat.rate, drifted)?;
         // Its snapshots go on meanwhile. It would cover all that way in one step, and fling whatever it met.
-        let was_paused = std::mem::replace(&mut self.was_paused, boat.pace() == 0.0);
+        let was_paused = std::mem::replace(&mut self.was_paused, pace_of(&boat.body) == 0.0);
         if self.was_paused {
             return Some(shown.state);
         }

@@ -3,7 +3,7 @@
 use buoyancy_core::net::{Entry, OrderQueue, Outbox};
 
 use crate::nodes::sync::fleet::Member;
-use crate::nodes::sync::session::{Delivery, Session};
+use crate::nodes::sync::session::{Delivery, Session, pace_of};
 
 /// The other peer that steers, if one does.
 #[derive(Default)]
@@ -54,8 +54,8 @@ impl HelmReceiver {
 
         let Some(offset) = orders.arrival_offset() else { return };
         // In whole milliseconds, or rounding would make news of it on every tick.
-        let offset =
-            (boat.pace() == 1.0 && !boat.body.is_freeze_enabled()).then_some((offset * 1e3).round() / 1e3);
+        let offset = (pace_of(&boat.body) == 1.0 && !boat.body.is_freeze_enabled())
+            .then_some((offset * 1e3).round() / 1e3);
         if delay.is_due(session.now, boat.rate, &offset) {
             session.send(&[*peer], Delivery::Unreliable, Entry::OrderDelay(boat.id, offset));
         }

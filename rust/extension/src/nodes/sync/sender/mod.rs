@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::PATIENCE;
 use super::fleet::{Fleet, Member};
-use super::session::{Delivery, SERVER, Session};
+use super::session::{Delivery, SERVER, Session, pace_of};
 use crate::world::reader::{read_kinematics, read_origin_motion};
 use crate::world::{Tick, World};
 use audience::Audience;
@@ -107,6 +107,6 @@ fn apparent_motion(boat: &Member, session: &Session) -> Kinematics {
     if is_still {
         return Kinematics { velocity: Vec3::ZERO, spin: Vec3::ZERO, ..read_kinematics(&boat.body) };
     }
-    let (motion, pace) = (read_origin_motion(&boat.body), boat.pace());
+    let (motion, pace) = (read_origin_motion(&boat.body), pace_of(&boat.body));
     Kinematics { velocity: motion.velocity * pace, spin: motion.spin * pace, ..motion }
 }
