@@ -76,7 +76,7 @@ func test_a_bad_method_gives_one_error_and_counts_as_dry():
 	add_ocean()
 	for fault in [
 		["water_height_method", "nope", "is not a method"],
-		["water_height_method", "no_arguments", "cannot be called"],
+		["water_height_method", "no_arguments", 'of "Ocean" cannot be called'],
 		["water_height_method", "flow", "(Vector3)"],
 		["water_heights_method", "too_few", "returned []"],
 		["water_heights_method", "flows", "returned [(0"],

@@ -51,8 +51,9 @@ impl Role {
         problems: &mut Problems,
     ) -> Option<Variant> {
         let result = node.try_call(name, &[argument]).ok();
-        if result.is_none() {
-            self.fail(name, "cannot be called with that one argument", problems);
+        if result.is_none() && node.is_instance_valid() {
+            let cause = format!("of \"{}\" cannot be called with that one argument", node.get_name());
+            self.fail(name, &cause, problems);
         }
         result
     }
