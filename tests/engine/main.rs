@@ -40,7 +40,8 @@ const OTHER_TESTS: [(&str, Test); 8] = [
 
 /// These also run on the library that ships. It has fewer of gdext's checks, so the use of a freed
 /// object, which is a message in a debug build, would be a crash there.
-const SHIPPED_SUITES: [&str; 4] = ["bad_values", "lifecycle", "strain", "threads"];
+const SHIPPED_SUITES: [&str; 6] =
+    ["bad_values", "lifecycle", "strain_meddling", "strain_settings", "strain_storm", "threads"];
 
 /// The one suite that uses the addon from other threads.
 const THREADS_SUITE: &str = "threads";
