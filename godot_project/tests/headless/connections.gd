@@ -21,14 +21,34 @@ func test_a_boat_keeps_its_speed_as_it_is_handed_back_and_forth():
 			check_equal(peer.sync.helm_peer, next.api.get_unique_id(), "the helm that went with it")
 
 
-func test_a_multiplayer_that_is_set_late_or_taken_away():
+func test_a_multiplayer_that_is_set_late_is_ready_for_a_waiting_client():
+	sets_multiplayer = false
 	start_host()
+	sets_multiplayer = true
+	# With no relay between them, its greeting comes within a few ticks of the host's first poll.
+	var enet = ENetMultiplayerPeer.new()
+	enet.create_client(Relay.LOOPBACK, host.port)
+	var client = add_peer(enet)
+	await ticks(2)
+	get_tree().set_multiplayer(host.api, host.view.get_path())
+	host.boat.position.x = 20
+	await until(func(): return client.boat.position.x > 19)
+	await seconds(0.5)
+	check_near(client.boat.position, host.boat.position, 0.01, "the client's boat")
+
+
+func test_a_multiplayer_that_is_taken_away_with_packets_on_their_way_and_given_back():
+	start_host()
+	host.boat.can_sleep = false
 	var client = await join()
+	cruise = [2.0, 0.0]
+	await seconds(1)
 	for peer in [host, client]:
 		get_tree().set_multiplayer(null, peer.view.get_path())
+	cruise = null
+	host.boat.linear_velocity = Vector3.ZERO
 	await seconds(1)
 	check(not client.boat.freeze, "the client has its boat back")
-	check(not client.view.has_node("_BuoyancyHub"), "its hub has gone")
 	for peer in [host, client]:
 		get_tree().set_multiplayer(peer.api, peer.view.get_path())
 	host.boat.position.x = 20

@@ -16,6 +16,8 @@ var host
 ## Makes each peer's boat.
 var make_boat = add_motor_boat
 var server_relay = true
+## Whether a new peer's branch is given its multiplayer before its boat.
+var sets_multiplayer = true
 
 var _due = 0.0
 
@@ -33,7 +35,8 @@ func add_peer(enet):
 	var view = add(SubViewport.new(), {own_world_3d = true})
 	var api = SceneMultiplayer.new()
 	api.server_relay = server_relay
-	get_tree().set_multiplayer(api, view.get_path())
+	if sets_multiplayer:
+		get_tree().set_multiplayer(api, view.get_path())
 	api.multiplayer_peer = enet
 	var water = add(BuoyancyWater.new(), {name = "Sea"}, view)
 	var boat = make_boat.call()

@@ -2,6 +2,7 @@
 //!
 //! It is a hidden child of the multiplayer's root. Calls to each boat's own node would cost a
 //! packet apiece, and make Godot print an error whenever one crossed that boat's spawning or freeing.
+//! For the same reason it stays, idle, if that multiplayer is taken away: packets may still be waiting for it.
 
 use std::collections::HashSet;
 
@@ -15,8 +16,8 @@ use super::routes::{connection_of, open_to_peers};
 use super::session::Delivery;
 
 const NAME: &str = "_BuoyancyHub";
-/// Ticks between looks for boats that have been given another multiplayer, of which Godot tells nobody.
-const LOOK_TICKS: u64 = 16;
+/// The most boats that are asked in one tick whether they have another multiplayer, of which Godot tells nobody.
+const MAX_ASKED: usize = 16;
 
 #[derive(GodotClass)]
 #[class(init, internal, base = Node)]
@@ -47,13 +48,8 @@ impl INode for BuoyancyInternalHub {
     fn physics_process(&mut self, _delta: f64) {
         let (mut hub, dt) = (self.to_gd().upcast::<Node>(), tick_length());
         self.now += dt;
-        if Engine::singleton().get_physics_frames().is_multiple_of(LOOK_TICKS) {
-            ensure_for_all(&hub);
-            if root_for(&hub) != hub.get_parent() {
-                hub.queue_free();
-            }
-        }
-        let multiplayer = connection_of(&hub).filter(|_| !hub.is_queued_for_deletion());
+        ensure_for_boats(&hub);
+        let multiplayer = connection_of(&hub).filter(|_| root_for(&hub) == hub.get_parent());
         let me = multiplayer.as_ref().map(|multiplayer| multiplayer.get_unique_id());
         self.exchange.take_if(|exchange| Some(exchange.me()) != me).into_iter().for_each(Exchange::end);
         if let Some((multiplayer, me)) = multiplayer.zip(me) {
@@ -100,9 +96,14 @@ fn root_for(node: &Gd<Node>) -> Option<Gd<Node>> {
     node.get_node_or_null(&path)
 }
 
-fn ensure_for_all(hub: &Gd<Node>) {
+/// A packet that comes before its hub makes Godot print errors, so this is done in every tick. Many boats take turns,
+/// evenly spaced, so that a branch with several is still found at once.
+fn ensure_for_boats(hub: &Gd<Node>) {
+    let syncs = hub.get_tree().get_nodes_in_group(SYNC_GROUP);
+    let spacing = syncs.len().div_ceil(MAX_ASKED).max(1);
+    let first = Engine::singleton().get_physics_frames() as usize % spacing;
     let mut seen = HashSet::new();
-    for sync in hub.get_tree().get_nodes_in_group(SYNC_GROUP).iter_shared() {
+    for sync in (first..syncs.len()).step_by(spacing).map(|index| syncs.at(index)) {
         if seen.insert(sync.get_multiplayer().map(|multiplayer| multiplayer.instance_id())) {
             ensure_for(&sync);
         }
