@@ -13,7 +13,9 @@ func test_a_boat_keeps_its_speed_as_it_is_handed_back_and_forth():
 		hand_over(peers, next)
 		next.sync.helm_peer = next.api.get_unique_id()
 		await seconds(0.2)
-		await until(func(): return peers[turn % 2].boat.linear_velocity.z < -1)
+		# Its velocity would not tell: Godot Physics leaves that as it was on a frozen body.
+		var frozen_at = peers[turn % 2].boat.position.z
+		await until(func(): return peers[turn % 2].boat.position.z < frozen_at - 1)
 		await seconds(1.5)
 		for peer in peers:
 			check_near(peer.boat.linear_velocity.z, -4.0, 0.3, "the speed")

@@ -242,8 +242,10 @@ func test_boats_come_and_go_through_a_spawner():
 	await ticks(10)
 	for boat in boats:
 		boat.free()
-	await seconds(4)
-	check_equal(client.view.get_node("Fleet").get_child_count(), 0, "the boats that are left")
+	await until(func(): return copies.get_child_count() == 0)
+	# Snapshots that come after the boats have gone must print nothing.
+	await seconds(1)
+	check_equal(copies.get_child_count(), 0, "the boats that are left")
 
 
 func test_the_example_is_hosted_joined_and_driven():
