@@ -33,7 +33,9 @@ func test_every_peer_sees_the_same_sails_oars_and_water_aboard():
 	host.boat.get_node("Hold/Leak").area = 0.001
 	host.boat.get_node("Rudder").angle = 0.1
 	var peers = [host, early, await join()]
-	await until(func(): return peers[2].boat.get_node("Sail").hoist > 0)
+	# A part that keeps changing is sent again and again, but this one only once, and reliably.
+	for peer in peers:
+		await until(func(): return peer.boat.get_node("Hold/Leak").area > 0)
 	var tracks = [[], [], []]
 	for i in 240:
 		await ticks(1)
