@@ -2,6 +2,31 @@ extends "../support/networked_case.gd"
 ## Connections as games set them up, and who is sent what.
 
 
+## A server and its client.
+func connect_websockets():
+	var sockets = [WebSocketMultiplayerPeer.new(), WebSocketMultiplayerPeer.new()]
+	var probe = TCPServer.new()
+	probe.listen(0, Relay.LOOPBACK)
+	var port = probe.get_local_port()
+	probe.stop()
+	sockets[0].create_server(port, Relay.LOOPBACK)
+	sockets[1].create_client("ws://%s:%d" % [Relay.LOOPBACK, port])
+	return sockets.map(add_peer)
+
+
+func check_leaves_the_helm(authority, helmsman):
+	var id = helmsman.api.get_unique_id()
+	authority.sync.helm_peer = id
+	await until(func(): return helmsman.sync.helm_peer == id)
+	# Unlike `close`, this waits for the server's answer. Meanwhile there are new orders to send.
+	helmsman.enet.disconnect_peer(1)
+	for i in 10:
+		helmsman.sync.steering = i / 10.0
+		await ticks(1)
+	await until(func(): return authority.sync.helm_peer == 0)
+	check_equal(authority.sync.steering, 0.0, "the steering once the helmsman has left")
+
+
 func test_a_boat_keeps_its_speed_as_it_is_handed_back_and_forth():
 	make_boat = add_raft.bind({underwater_drag = 0.0, can_sleep = false})
 	start_host()
@@ -113,20 +138,29 @@ func test_a_forced_kick_prints_nothing_and_leaves_the_boat_to_the_server():
 	check_near(peers[2].boat.position, host.boat.position, 0.01, "the other client's boat")
 
 
+func test_a_helmsman_that_leaves_prints_nothing_while_its_connection_closes():
+	start_host()
+	var peers = [host, await join(), await join()]
+	await check_leaves_the_helm(host, peers[1])
+	# This one's orders go to another client, by way of the server.
+	peers[1] = await join()
+	hand_over(peers, peers[1])
+	await check_leaves_the_helm(peers[1], peers[2])
+
+
+func test_a_websocket_helmsman_does_too():
+	var peers = connect_websockets()
+	await until(func(): return peers[0].api.get_peers().size() == 1)
+	await check_leaves_the_helm(peers[0], peers[1])
+
+
 func test_websocket_peers_share_a_boat_and_survive_a_kick():
-	var sockets = [WebSocketMultiplayerPeer.new(), WebSocketMultiplayerPeer.new()]
-	var probe = TCPServer.new()
-	probe.listen(0, Relay.LOOPBACK)
-	var port = probe.get_local_port()
-	probe.stop()
-	sockets[0].create_server(port, Relay.LOOPBACK)
-	sockets[1].create_client("ws://%s:%d" % [Relay.LOOPBACK, port])
-	var peers = sockets.map(add_peer)
+	var peers = connect_websockets()
 	peers[0].boat.position.x = 30
 	await until(func(): return peers[1].boat.position.x > 29)
 	await seconds(0.5)
 	check_near(peers[1].boat.position, peers[0].boat.position, 0.01, "the client's boat")
-	sockets[0].disconnect_peer(sockets[1].get_unique_id(), true)
+	peers[0].enet.disconnect_peer(peers[1].enet.get_unique_id(), true)
 	await seconds(2)
 	check(not peers[0].boat.freeze, "the host still simulates it")
 

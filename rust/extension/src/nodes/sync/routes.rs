@@ -19,8 +19,8 @@ const MAX_LISTED_PEERS: usize = 750;
 pub struct Routes {
     /// The peers that Godot can send to.
     direct: Vec<i32>,
-    /// On the server, what ENet or WebSocket has for each client. It is kept, since asking for that of a client who has
-    /// been kicked prints an error.
+    /// What ENet or WebSocket has for each peer that this one is connected to. It is kept, since asking for that of a
+    /// client who has been kicked prints an error.
     sockets: BTreeMap<i32, Option<Gd<Object>>>,
     /// The server's clients, as it last listed them. Godot does not tell a client of them if `server_relay` is off, or of
     /// one's being kicked by force.
@@ -34,15 +34,21 @@ impl Routes {
     pub fn update(&mut self, multiplayer: &Gd<MultiplayerApi>, session: &mut Session) {
         self.direct = multiplayer.get_peers().to_vec();
         if session.me == SERVER {
-            self.drop_closed(multiplayer);
+            self.direct = self.with_open_socket(multiplayer, self.direct.clone());
             session.set_peers(self.direct.clone());
             self.list_clients(session);
-        } else if self.clients.is_empty() {
+            return;
+        }
+        if self.clients.is_empty() {
             session.set_peers(self.direct.clone());
         } else {
             session.set_peers(
                 [SERVER].iter().chain(&self.clients).copied().filter(|&peer| peer != session.me).collect(),
             );
+        }
+        // All of a client's packets go by way of the server.
+        if self.direct.contains(&SERVER) && self.with_open_socket(multiplayer, vec![SERVER]).is_empty() {
+            self.direct.clear();
         }
     }
 
@@ -81,22 +87,23 @@ impl Routes {
     }
 
     /// Godot lists a peer that is on its way out or was kicked by force, but prints an error for each packet to it.
-    fn drop_closed(&mut self, multiplayer: &Gd<MultiplayerApi>) {
+    fn with_open_socket(&mut self, multiplayer: &Gd<MultiplayerApi>, mut peers: Vec<i32>) -> Vec<i32> {
         let has_sockets = |transport: &Gd<Object>| {
             ["ENetMultiplayerPeer", "WebSocketMultiplayerPeer"].iter().any(|&class| transport.is_class(class))
         };
         let Some(mut transport) = multiplayer.get_multiplayer_peer().map(Gd::upcast).filter(has_sockets)
         else {
-            return;
+            return peers;
         };
-        self.sockets.retain(|peer, _| self.direct.contains(peer));
-        self.direct.retain(|&peer| {
+        self.sockets.retain(|peer, _| peers.contains(peer));
+        peers.retain(|&peer| {
             let socket = self
                 .sockets
                 .entry(peer)
                 .or_insert_with(|| transport.call("get_peer", vslice![peer]).try_to().ok());
             socket.clone().is_some_and(is_open)
         });
+        peers
     }
 
     fn list_clients(&mut self, session: &mut Session) {
