@@ -14,6 +14,14 @@ func connect_websockets():
 	return sockets.map(add_peer)
 
 
+## For when the authority's boat has just been moved far along +x.
+func check_catches_up(peer, authority, what):
+	var almost_there = authority.boat.position.x - 1
+	await until(func(): return peer.boat.position.x > almost_there)
+	await seconds(0.5)
+	check_near(peer.boat.position, authority.boat.position, 0.01, what)
+
+
 func check_leaves_the_helm(authority, helmsman):
 	var id = helmsman.api.get_unique_id()
 	authority.sync.helm_peer = id
@@ -59,9 +67,7 @@ func test_a_multiplayer_that_is_set_late_is_ready_for_a_waiting_client():
 	await ticks(2)
 	get_tree().set_multiplayer(host.api, host.view.get_path())
 	host.boat.position.x = 20
-	await until(func(): return client.boat.position.x > 19)
-	await seconds(0.5)
-	check_near(client.boat.position, host.boat.position, 0.01, "the client's boat")
+	await check_catches_up(client, host, "the client's boat")
 
 
 func test_a_multiplayer_that_is_taken_away_with_packets_on_their_way_and_given_back():
@@ -79,9 +85,7 @@ func test_a_multiplayer_that_is_taken_away_with_packets_on_their_way_and_given_b
 	for peer in [host, client]:
 		get_tree().set_multiplayer(peer.api, peer.view.get_path())
 	host.boat.position.x = 20
-	await until(func(): return client.boat.position.x > 19)
-	await seconds(0.5)
-	check_near(client.boat.position, host.boat.position, 0.01, "the client's boat")
+	await check_catches_up(client, host, "the client's boat")
 
 
 func test_a_host_that_loads_its_level_again():
@@ -91,16 +95,12 @@ func test_a_host_that_loads_its_level_again():
 	await seconds(1)
 	host.boat.position.x = 20
 	host.view.add_child(host.boat)
-	await until(func(): return client.boat.position.x > 19)
-	await seconds(0.5)
-	check_near(client.boat.position, host.boat.position, 0.01, "a boat that has come back")
+	await check_catches_up(client, host, "a boat that has come back")
 	var parent = host.view.get_parent()
 	parent.remove_child(host.view)
 	host.boat.position.x = 40
 	parent.add_child(host.view)
-	await until(func(): return client.boat.position.x > 39)
-	await seconds(0.5)
-	check_near(client.boat.position, host.boat.position, 0.01, "a level that has")
+	await check_catches_up(client, host, "a level that has")
 
 
 func test_clients_see_each_others_boats_without_the_servers_relay():
@@ -133,9 +133,7 @@ func test_a_forced_kick_prints_nothing_and_leaves_the_boat_to_the_server():
 	await seconds(1)
 	check(not host.boat.freeze, "the host simulates the boat")
 	host.boat.position.x = 30
-	await until(func(): return peers[2].boat.position.x > 29)
-	await seconds(0.5)
-	check_near(peers[2].boat.position, host.boat.position, 0.01, "the other client's boat")
+	await check_catches_up(peers[2], host, "the other client's boat")
 
 
 func test_a_helmsman_that_leaves_prints_nothing_while_its_connection_closes():
@@ -157,9 +155,7 @@ func test_a_websocket_helmsman_does_too():
 func test_websocket_peers_share_a_boat_and_survive_a_kick():
 	var peers = connect_websockets()
 	peers[0].boat.position.x = 30
-	await until(func(): return peers[1].boat.position.x > 29)
-	await seconds(0.5)
-	check_near(peers[1].boat.position, peers[0].boat.position, 0.01, "the client's boat")
+	await check_catches_up(peers[1], peers[0], "the client's boat")
 	peers[0].enet.disconnect_peer(peers[1].enet.get_unique_id(), true)
 	await seconds(2)
 	check(not peers[0].boat.freeze, "the host still simulates it")
